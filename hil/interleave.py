@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Generator, Mapping
 from types import coroutine
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from hil.bench.protocols import Clock
 from hil.errors import MotehilError
@@ -12,16 +12,16 @@ Result = TypeVar("Result")
 Job = Coroutine[Any, Any, Result]
 
 
-@coroutine
-def _pause(until: float) -> Generator[float, None, None]:
-    yield until
-
-
-async def poll(clock: Clock, ready: Callable[[], Result | None], seconds: float) -> Result | None:
+def poll(clock: Clock, ready: Callable[[], Result | None], seconds: float) -> Job[Result | None]:
     """The first answer of `ready` that is not None, or None once the time is up."""
+    return cast("Job[Result | None]", _poll(clock, ready, seconds))
+
+
+@coroutine
+def _poll(clock: Clock, ready: Callable[[], object], seconds: float) -> Generator[float, None, Any]:
     deadline = clock.now() + seconds
     while (result := ready()) is None and clock.now() < deadline:
-        await _pause(deadline)
+        yield deadline
     return result
 
 

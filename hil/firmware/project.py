@@ -47,6 +47,7 @@ class _ProjectFile(settings.Settings, frozen=True, kw_only=True):
     firmware: Firmware
     rack: str | None = None
     tests: str | None = None
+    parallel: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Project:
     firmware: Firmware
     rack: Path | None
     tests: Path
+    parallel: bool = False
 
     @property
     def app(self) -> Path | None:
@@ -76,7 +78,7 @@ def load_project(folder: Path) -> Project:
     file = settings.load(folder / PROJECT_FILE, _ProjectFile, "project file")
     rack = folder / file.rack if file.rack else None
     tests = file.tests or ("tests/rack" if (folder / "tests/rack").is_dir() else "tests")
-    return Project(folder, file.firmware, rack, folder / tests)
+    return Project(folder, file.firmware, rack, folder / tests, file.parallel)
 
 
 def build_options(project: Project, defines: Defines = NO_DEFINES) -> BuildOptions:

@@ -47,13 +47,14 @@ class Fields:
         if is_shared:
             return self
         values, (numbers, names, others) = self.__dict__, layout.plan
-        if offset // 8 + numbers.size <= len(payload):
-            values.update(zip(names, numbers.unpack_from(payload, offset // 8), strict=False))
-        else:
-            others = names + others
-        for name in others:
-            at, kind = layout.fields[name]
-            if (value := _read(payload, offset + at, kind)) is not None:
+        if offset + layout.bits <= 8 * len(payload):
+            values.update(zip(names, numbers.unpack_from(payload, offset >> 3)))  # noqa: B905
+            for name, at, kind in others:
+                values[name] = _read_whole(payload, offset + at, kind)
+            return self
+        for name, (at, kind) in layout.fields.items():
+            value = None if name in layout.shared else _read(payload, offset + at, kind)
+            if value is not None:
                 values[name] = value
         return self
 
@@ -188,6 +189,16 @@ def _assign(payload: Payload, offset: int, kind: Layout, value: Any, name: str) 
     except (ValueError, TypeError) as error:
         raise refusal(payload.name, error) from error
     payload[:] = data
+
+
+def _read_whole(payload: Payload, offset: int, kind: Layout) -> Any:
+    """As `_read`, where the message is known to hold it. Most of a test's decoding is this."""
+    if type(kind) is Struct and kind.bits:
+        return Fields()._load(payload, offset, kind, False)
+    if type(kind) is Array and kind.bits and type(item := kind.item) is Struct:
+        starts = range(offset, offset + kind.bits, item.bits)
+        return [Fields()._load(payload, at, item, False) for at in starts]
+    return _read(payload, offset, kind)
 
 
 def _read(payload: Payload, offset: int, kind: Layout, is_shared: bool = False) -> Any:

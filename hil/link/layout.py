@@ -120,9 +120,9 @@ class Struct:
         return frozenset(found)
 
     @cached_property
-    def plan(self) -> tuple[struct.Struct, list[str], list[str]]:
-        """What unpacks most of its numbers in one call, their names, and the other names."""
-        codes, end, names, others = ">", 0, list[str](), list[str]()
+    def plan(self) -> tuple[struct.Struct, list[str], "list[tuple[str, int, Layout]]"]:
+        """What unpacks most of its numbers in one call, their names, and the other fields."""
+        codes, end, names, others = ">", 0, list[str](), []
         for name, (at, kind) in self.fields.items():
             if name in self.shared:
                 continue
@@ -130,7 +130,7 @@ class Struct:
                 codes, end = f"{codes}{(at - end) // 8}x{kind.code}", at + kind.bits
                 names.append(name)
             else:
-                others.append(name)
+                others.append((name, at, kind))
         return struct.Struct(codes), names, others
 
     @cached_property

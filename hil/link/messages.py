@@ -41,7 +41,7 @@ class Message(Fields):
     def _unpack(self, data: bytes | bytearray) -> Self:
         payload = Payload(data)
         payload.name, payload.full_bits = type(self).__name__, self._layout.bits
-        return self._load(payload, 0, self._layout, is_shared=False)
+        return self._load(payload, 0, self._layout, False)
 
     def __repr__(self) -> str:
         return self._title + super().__repr__()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from hil.garbage import collect_less_often
 from hil.link import mig
 from hil.plugin import hooks
 from hil.project_folder import project_above
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
 LENDING = "motehil-lending"
 
 
-def pytest_load_initial_conftests() -> None:
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     mig.offer()
+    if early_config.known_args_namespace.motehil_run:  # a command's pytest, or one of its workers
+        collect_less_often()
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:

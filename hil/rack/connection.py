@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import cache
 from typing import Any
 
 from hil.bench.protocols import Port
@@ -37,6 +38,7 @@ class SilentMoteError(RackError):
     pass
 
 
+@cache
 def _require_token(kind: type[Message]) -> None:
     """The mote takes a command's first byte as its token, whatever the header calls that byte."""
     with suppress(InputError):

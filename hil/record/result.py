@@ -163,6 +163,9 @@ class Result:
         if result.plan:
             places = {case.name: place for place, case in enumerate(result.plan.cases)}
             result.cases.sort(key=lambda case: places.get(case.name, -1))
+        elif len(chosen := result.outside.of(TestsChosen)) > 1:  # one from each worker
+            places = {id: place for place, id in enumerate(chosen[0].node_ids)}
+            result.cases.sort(key=lambda case: places.get(case.node_id, len(places)))
         return result
 
     def _take(self, events: Iterator[Event], outside: list[Event]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from invoke.collection import Collection
 from invoke.tasks import Task
 
+from hil.garbage import collect_less_often
 from hil.project_folder import project_above
 from hil.tasks._program import Motehil
 
@@ -24,4 +25,5 @@ namespace = _all_tasks()
 
 
 def main(binary: str = "motehil", project: Path | None = None) -> None:
+    collect_less_often()
     Motehil(namespace, binary, project or project_above(Path.cwd()) or Path.cwd()).run()

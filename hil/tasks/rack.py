@@ -16,6 +16,7 @@ from hil.project_folder import PROJECT_FILE
 from hil.tasks._command import command
 from hil.tasks.report import show
 
+MOST_WORKERS = 8
 _SAID = {
     "written": "Flashed and confirmed",
     "unconfirmed": "Flashed, but unconfirmed, since the image takes no commands",
@@ -108,6 +109,9 @@ def test(
         if not tests.exists():
             raise InputError(f"There is no {tests}. Set `tests` in {PROJECT_FILE} to their folder.")
         args += folder_options(tests)
+        # A few chosen tests are done sooner than workers start, and `-s` and `--pdb` need none.
+        if current.target.project.parallel and not (k or current.pytest_args):
+            args += _worker_options()
     order = day_first if day_first or month_first else None
     if trace is not None:
         from hil.rack.trace import read_trace
@@ -140,6 +144,11 @@ def test(
     show(result, json)
     if result.exit_code:
         sys.exit(result.exit_code)
+
+
+def _worker_options() -> list[str]:
+    workers = min(len(os.sched_getaffinity(0)), MOST_WORKERS)
+    return [f"--numprocesses={workers}", "--dist=worksteal"] * (workers > 1)
 
 
 def _absolute_if_a_path(word: str) -> str:

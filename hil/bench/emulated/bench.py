@@ -100,7 +100,8 @@ class EmulatedBench:
         self.network.run(until, USB_LATENCY_S)
         # Bytes that nobody reads must end only one wait, or time would stand still.
         for socket in self._sockets:
-            socket.collect()
+            if pieces := socket.board.read():
+                socket.arrived += pieces
 
     def take_findings(self) -> list[Finding]:
         return self.network.take_findings()
@@ -117,24 +118,21 @@ class _Socket:
 
     def __init__(self, id: int, board: "Board") -> None:
         self.name = f"emulated port {id}"
-        self._board = board
-        self._arrived: list[tuple[float, bytes]] = []
+        self.board = board
+        self.arrived: list[tuple[float, bytes]] = []
 
     def configure(self, baud: int, parity: Parity) -> None:
-        self._board.configure(baud, parity)
+        self.board.configure(baud, parity)
 
     def set_dtr(self, asserted: bool) -> None:
-        self._board.set_dtr(asserted)
+        self.board.set_dtr(asserted)
 
     def set_rts(self, asserted: bool) -> None:
-        self._board.set_rts(asserted)
+        self.board.set_rts(asserted)
 
     def write(self, data: bytes) -> None:
-        self._board.write(data)
-
-    def collect(self) -> None:
-        self._arrived += self._board.read()
+        self.board.write(data)
 
     def read(self) -> list[tuple[float, bytes]]:
-        arrived, self._arrived = self._arrived + self._board.read(), []
+        arrived, self.arrived = self.arrived, []
         return arrived
