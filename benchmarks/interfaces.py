@@ -89,6 +89,19 @@ def main(project: Path) -> None:
     row("A one-line edit, then `flash test -k smoke` on nine motes", smoke, project, edit)
     row("`flash`, unchanged", [motehil, "flash"], project)
     row("`flash test`, again", [motehil, "flash", "test"], project)
+    for option in ("--coverage", "--sanitize"):
+        row(f"`test {option}`", [motehil, "test", option], project)
+    row("`report` of those tests", [motehil, "report"], project)
+    row("`compare` of two such runs", [motehil, "compare", "latest", "latest"], project)
+    row("`replay` of one test", [motehil, "replay", "latest", "--test", "smoke"], project)
+    row("`doctor`", [motehil, "doctor"], project)
+    row("`status`", [motehil, "status"], project)
+    image = project / "build/firmware/FaultDetectAppC.elf"
+    emulate = [motehil, "emulate", "--image", image, "--motes", 9, "--seconds", 60]
+    row("`emulate`, nine motes for a minute", emulate, project)
+    starter = project.parent / "starter"
+    row("`init`", [motehil, "init", starter], plain, lambda: shutil.rmtree(starter, True))
+    row("`flash test` in that project, again", [motehil, "flash", "test"], starter)
     for rows in (1_000, 10_000):
         trace = ["--trace", write_trace(project / "trace.csv", rows), "-k", "test_trace"]
         row(f"`test --trace`, {rows:,} rows", [motehil, "test", *trace], project)

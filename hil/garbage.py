@@ -3,7 +3,7 @@
 import gc
 
 ALLOCATIONS = 50_000
-"""A run keeps each sample and message. At the default of 700, going over them took a tenth of it."""
+"""Each sample and message is kept. At the default of 700, looking took a tenth of a run."""
 
 
 def collect_less_often() -> None:

@@ -1,5 +1,10 @@
 """Why a pytest session ended otherwise than by running its tests."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
 import pytest
 
 from hil.errors import INTERRUPTED, FirmwareError, InputError
@@ -10,6 +15,21 @@ _REASONS: dict[int, str] = {
     pytest.ExitCode.USAGE_ERROR: "pytest refused its options, as shown above.",
     pytest.ExitCode.INTERNAL_ERROR: "pytest failed, as shown above.",
 }
+
+
+@contextmanager
+def no_silent_exit() -> Iterator[None]:
+    """`os._exit(0)` would end an unfinished run with the code of a pass. Forks may still use it."""
+    exit_at_once, pid = os._exit, os.getpid()
+
+    def guarded(status: int) -> NoReturn:
+        if os.getpid() == pid and not status % 256:
+            pytest.exit("it called os._exit")
+        exit_at_once(status)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "_exit", guarded)
+        yield
 
 
 class EndingPlugin:

@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from hil.plugin.application import Application
-from hil.plugin.ending import EndingPlugin
+from hil.plugin.ending import EndingPlugin, no_silent_exit
 from hil.plugin.lending import HELD_RACK
 from hil.rack.reservation import Reservation
 from hil.report import Run
@@ -40,6 +40,7 @@ def run_pytest(
         os.fdopen(os.dup(sys.stderr.fileno()), "w", errors="replace") as screen,
         redirect_stdout(sys.stderr if stdout_is_taken else sys.stdout),
         chdir(target.folder),  # from anywhere else, pytest would collect what it finds there
+        no_silent_exit(),
     ):
         progress = _ProgressPlugin(Console(file=screen, highlight=False))
         try:

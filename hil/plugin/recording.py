@@ -15,7 +15,7 @@ from rich.console import Console
 from hil.errors import RackError
 from hil.events import TestFinished, TestsChosen, TestStarted
 from hil.plugin.application import Application
-from hil.plugin.ending import EndingPlugin
+from hil.plugin.ending import EndingPlugin, no_silent_exit
 from hil.record.parts import Writer
 from hil.record.result import Outcome
 from hil.report import Result, Run
@@ -30,6 +30,7 @@ class RecordingPlugin:
         self._worker: dict[str, Any] = getattr(config, "workerinput", {})
         self._given_run = config.option.motehil_run or self._worker.get("motehil_run")
         self._held = ExitStack()
+        self._held.enter_context(no_silent_exit())
         self._has_begun = bool(self._given_run)
         self._result: Result | None = None
         self._reports: list[pytest.TestReport] = []

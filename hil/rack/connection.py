@@ -39,7 +39,7 @@ class SilentMoteError(RackError):
 
 
 @cache
-def _require_token(kind: type[Message]) -> None:
+def _require_token(kind: Callable[..., Message]) -> None:
     """The mote takes a command's first byte as its token, whatever the header calls that byte."""
     with suppress(InputError):
         if bytes(kind(token=0xFF))[:1] == b"\xff":

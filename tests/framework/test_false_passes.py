@@ -25,6 +25,7 @@ TWO = "def test_a(rack): pass\ndef test_b(rack): pass\n"
         ("test", "def pytest_runtestloop(): return True"),
         ("test", "def pytest_runtest_setup(): pytest.skip('not today')"),
         ("test", "raise SystemExit(0)"),
+        ("test", "def pytest_runtest_teardown(): import os; os._exit(0)"),
         ("nightly", "def pytest_sessionstart(): pytest.exit('enough', 0)"),
         ("nightly", "def pytest_runtest_teardown(item): item.session.shouldstop = 'enough'"),
     ],
@@ -44,9 +45,10 @@ def test_plain_pytest_agrees_with_its_report(project):
     project.tests(TWO + "def test_no_rack(): assert 1 == 2")
     assert project.verdict_of(project.run(program="pytest")) == 1
 
-    project.tests("def test_a(rack): pytest.exit('enough', 0)\ndef test_b(rack): pass")
-    assert project.run(program="pytest").returncode != 0
-    assert project.summary["verdict"] == "stopped"
+    for leave in ("pytest.exit('enough', 0)", "import os; os._exit(0)"):
+        project.tests(f"def test_a(rack): {leave}\ndef test_b(rack): pass")
+        assert project.run(program="pytest").returncode != 0
+        assert project.summary["verdict"] == "stopped"
 
 
 def test_nothing_excuses_a_broken_limit_or_a_reboot(project):

@@ -1,6 +1,6 @@
-"""Times the calls for the air and the environment, and shows what a run of days holds in memory.
+"""Times the calls that a test makes, and shows what a run of days holds in memory.
 
-    python benchmarks/air.py [--days N] [MOTES ...]
+    python benchmarks/calls.py [--days N]
 
 The motes run the starter's application, 12 m apart on a grid. All times are CPU time.
 """
@@ -13,17 +13,24 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-import pandas  # noqa: F401 - so that no call is charged with its import
+import pandas
 
 from hil.bench.emulated.bench import EmulatedBench
 from hil.bench.emulated.flash_store import FlashStore
 from hil.bench.rack_file import MoteEntry, RackFile
 from hil.firmware.build import build
 from hil.firmware.toolchain import NESC
+from hil.link.messages import Messages
 from hil.rack.identity import personalised
 from hil.rack.rack import Rack
 
 SPACING_M, DAY_S = 12, 86_400
+APP = Messages(NESC / "starter" / "src" / "Thermometer.h")
+RACKS = {
+    "9 motes, after 10 s": (9, 10),
+    "9, after 6 hours": (9, 21_600),
+    "400, after 10 s": (400, 10),
+}
 
 
 def open_rack(image, count):
@@ -49,27 +56,36 @@ def swing(seconds):
     return 20 + 10 * math.sin(2 * math.pi * seconds / DAY_S)
 
 
-def calls(image, count):
+def calls(image, count, seconds):
+    """The milliseconds of each, by name. A call's first use in a process pays for its imports."""
     rack = open_rack(image, count)
     air, mote, half = rack.air, rack[1], count // 2
-    rack.sleep(10)
-    print(f"{count} motes, with {len(air.frames()):,} frames so far. In milliseconds:")
-    for name, call in {
-        "cut": lambda: air.cut(0, 1),
-        "degrade": lambda: air.degrade(1, 2),
-        "partition": lambda: air.partition(range(half), range(half, count)),
-        "interfere": lambda: air.interfere((6, 6)),
-        "mend": air.mend,
-        "move_to": lambda: (mote.move_to(5, 5), rack.sleep(1e-9)),
-        "set_environment": lambda: mote.set_environment(celsius=swing, volts=2.9),
-        "leds": lambda: mote.leds,
-        "frames": air.frames,
-        "frames of one sender": lambda: air.frames(sender=1),
-        "collection": air.collection,
-        "collection since": lambda: air.collection(since=5),
-        "the timeline": rack.close,
-    }.items():
-        print(f"  {name:22}{1000 * timed(call):9.3f}")
+    with mote.metered() as capture:
+        rack.sleep(seconds)
+    named = {
+        "air.frames()": air.frames,
+        "air.frames(sender=1)": lambda: air.frames(sender=1),
+        "air.collection()": air.collection,
+        "root.received()": lambda: rack.root.received(APP.temperature_report),
+        "capture.battery_days": lambda: capture.battery_days,
+        "capture.duty_cycle": lambda: capture.duty_cycle,
+        "mote.read()": lambda: mote.read("ThermometerC.taken"),
+        "mote.write()": lambda: mote.write("ThermometerC.taken", 1),
+        "mote.backtrace()": mote.backtrace,
+        "mote.run_until()": lambda: mote.run_until("ThermometerC.Timer.fired"),
+        "mote.leds": lambda: mote.leds,
+        "mote.press_button()": mote.press_button,
+        "mote.status()": mote.status,
+        "mote.move_to()": lambda: (mote.move_to(5, 5), rack.sleep(1e-9)),
+        "mote.set_environment()": lambda: mote.set_environment(celsius=swing, volts=2.9),
+        "air.cut()": lambda: air.cut(0, 1),
+        "air.degrade()": lambda: air.degrade(1, 2),
+        "air.partition()": lambda: air.partition(range(half), range(half, count)),
+        "air.interfere()": lambda: air.interfere((6, 6)),
+        "air.mend()": air.mend,
+        "the end of the test": rack.close,
+    }
+    return {name: 1000 * timed(call) for name, call in named.items()}
 
 
 def long_run(image, days):
@@ -89,12 +105,11 @@ def long_run(image, days):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=0)
-    parser.add_argument("motes", nargs="*", type=int, default=[4, 1000])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         starter = build(NESC / "starter" / "src" / "ThermometerAppC.nc", Path(scratch))
     if options.days:
         long_run(starter, options.days)
     else:
-        for motes in options.motes:
-            calls(starter, motes)
+        columns = {title: calls(starter, *size) for title, size in RACKS.items()}
+        print("In milliseconds:", pandas.DataFrame(columns).round(2).to_string(), sep="\n")
