@@ -39,7 +39,7 @@ class SilentMoteError(RackError):
 
 
 @cache
-def _require_token(kind: Callable[..., Message]) -> None:
+def _require_token(kind: type[Message]) -> None:
     """The mote takes a command's first byte as its token, whatever the header calls that byte."""
     with suppress(InputError):
         if bytes(kind(token=0xFF))[:1] == b"\xff":
@@ -125,7 +125,7 @@ class Connection:
         self, kind: type[Message], /, *, answer: Any = None, tries: int = TRIES, **fields: Any
     ) -> Any:
         """Returns the reply's value or, where the mote sends one before it, the `answer`."""
-        _require_token(kind)
+        _require_token(kind)  # type: ignore[arg-type]  # the class itself is hashable
         async with self._turn():
             token = self._next_number()
             packet = Packet(am_type_of(kind), bytes(kind(token=token, **fields)), self.mote)
