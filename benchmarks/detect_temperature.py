@@ -1,6 +1,6 @@
 """The default method on real temperatures, with each site scored by constants chosen without it.
 
-    python benchmarks/detect_temperature.py DATA_FOLDER [--saqc PYTHON] [--mote] [--quick]
+    python benchmarks/detect_temperature.py DATA_FOLDER [--saqc PYTHON] [--quick]
 
 detect_sites.py has the sites and their faults. For each source of data, the constants are chosen
 on all the other sources with the faults of CHOOSING_SEEDS, and the source is then scored with the
@@ -11,16 +11,14 @@ import argparse
 import subprocess
 import tempfile
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from detect_sites import CLEAN, KINDS, SOURCES, cases
 
-from hil.detect.causes import Cause
 from hil.detect.event_aware import SHIPPED, Constants, find_causes
-from hil.detect.methods import as_readings, rnn
+from hil.detect.methods import as_readings
 from hil.detect.screening import screen
 
 CHOOSING_SEEDS, SCORING_SEEDS = (0,), (200, 201)
@@ -41,11 +39,6 @@ def ours(case, **options):
     screened = screen(readings) > 0
     sound = replace(readings, values=np.where(screened, np.nan, readings.values))
     return screened | (find_causes(sound, **options) > 0)
-
-
-def by_the_mote(readings, flagged, constants):
-    """The motes' detector, in the place of the comparison with neighbours."""
-    return rnn(readings) * np.uint8(Cause.DRIFT)
 
 
 def saqc_flags(python, chosen):
@@ -130,16 +123,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--saqc", help="The Python of an environment that has SaQC.")
-    parser.add_argument("--mote", action="store_true", help="Also try the motes' detector.")
     parser.add_argument("--quick", action="store_true", help="Take the shipped constants.")
     options = parser.parse_args()
     scored = [case for seed in SCORING_SEEDS for case in cases(options.data, seed)]
 
     flags = list(map(ours, scored)) if options.quick else left_out(options.data, scored)
     report("event-aware", figures(count(scored, flags)))
-    if options.mote:
-        flags = map(partial(ours, compare=by_the_mote), scored)
-        report("With the motes' detector for the neighbours", figures(count(scored, flags)))
     if options.saqc:
         report("SaQC", figures(count(scored, saqc_flags(options.saqc, scored))))
 

@@ -11,10 +11,10 @@ import pandas as pd
 from hil.detect.classic import llse, noise, short
 from hil.detect.columns import measurands_of
 from hil.detect.event_aware import LEAST_TRAINING, event_aware
-from hil.detect.mote_scale import as_celsius
+from hil.detect.motes import judged_by_motes
 from hil.detect.protocol import Detector, Flags, Readings
 from hil.detect.quantities import Measurand
-from hil.detect.rnn import DEFAULT_THRESHOLD, Weights, judge_table
+from hil.detect.rnn import DEFAULT_THRESHOLD, Weights
 from hil.errors import InputError
 
 _LEAST_RNN_TRAINING = 4
@@ -25,8 +25,7 @@ def rnn(
     readings: Readings, threshold: int = DEFAULT_THRESHOLD, weights: Weights | None = None
 ) -> Flags:
     readings.require_training("the RNN", _LEAST_RNN_TRAINING, of_each=False)
-    flags = judge_table(as_celsius(readings), readings.train_rows, threshold, weights=weights)
-    return np.asarray(flags == 1)
+    return judged_by_motes(readings, threshold, weights)
 
 
 METHODS: dict[str, Detector] = {

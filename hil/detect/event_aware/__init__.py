@@ -5,8 +5,8 @@ and straight back, a lasting white zigzag, and a value that stops dead. Last, it
 sensor's level with its neighbours', and with its own past.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from hil.detect.event_aware._robust import consensus
 from hil.detect.event_aware._sensor import LEAST_TRAINING
 from hil.detect.event_aware._shapes import find_shape_faults
 from hil.detect.grouping import like_sensors
+from hil.detect.motes import judged_by_motes
 from hil.detect.protocol import Causes, Flags, Readings
 
 __all__ = [
@@ -34,13 +35,8 @@ __all__ = [
 
 HOLD = 160
 """No verdict depends on anything more than this many readings later."""
-
-Comparison = Callable[[Readings, Flags, Constants], Causes]
-"""Finds offsets and drift in like sensors by comparing them. Some readings are flagged already."""
-
-
-def compare_with_neighbours(readings: Readings, flagged: Flags, constants: Constants) -> Causes:
-    return find_level_faults(readings, flagged, learn_neighbours, constants)
+_MOTES_PERIOD_S = 300
+"""Where readings are closer, a fault's own steps give it away, and the motes add nothing."""
 
 
 def event_aware(readings: Readings) -> Flags:
@@ -53,21 +49,17 @@ def require_training(readings: Readings) -> None:
     readings.require_training("the event-aware method", LEAST_TRAINING, of_each=False)
 
 
-def find_causes(
-    readings: Readings,
-    constants: Constants = SHIPPED,
-    compare: Comparison = compare_with_neighbours,
-) -> Causes:
+def find_causes(readings: Readings, constants: Constants = SHIPPED) -> Causes:
     """As `event_aware`, but it says why."""
     causes = np.zeros(readings.values.shape, np.uint8)
     for group in like_sensors(readings):
         if readings.measurand(group[0]).quantity.faults:
-            causes[:, group] = _judge_alike(readings.of(group), constants, compare)
+            causes[:, group] = _judge_alike(readings.of(group), constants)
     return causes
 
 
 @np.errstate(over="ignore", invalid="ignore")  # Readings may be of any size, or missing.
-def _judge_alike(readings: Readings, constants: Constants, compare: Comparison) -> Causes:
+def _judge_alike(readings: Readings, constants: Constants) -> Causes:
     faults = readings.measurand(0).quantity.faults
     values = readings.values.copy(order="F")
     bursts = np.zeros(values.shape, dtype=bool)
@@ -83,8 +75,18 @@ def _judge_alike(readings: Readings, constants: Constants, compare: Comparison) 
     causes = find_shape_faults(calm)
     if Cause.OFFSET in faults:
         if values.shape[1] > 1:
-            causes = np.where(causes, causes, compare(calm, causes > 0, constants))
+            learn = partial(learn_neighbours, alarms=_motes_alarms(readings))
+            causes = np.where(causes, causes, find_level_faults(calm, causes > 0, learn, constants))
         own = find_level_faults(calm, causes > 0, learn_own_past, constants)
         causes = np.where(causes, causes, own)
     causes[bursts] = Cause.SPIKE
     return causes
+
+
+def _motes_alarms(readings: Readings) -> Flags:
+    """It knows air, and needs enough sensors to outvote a faulty one."""
+    is_air = Cause.DRIFT in readings.measurand(0).quantity.faults
+    sensors = np.isfinite(readings.training).any(axis=0).sum()
+    if is_air and sensors > 2 and (readings.period_s or 0) >= _MOTES_PERIOD_S:
+        return judged_by_motes(readings)
+    return np.zeros(readings.values.shape, dtype=bool)

@@ -13,6 +13,8 @@ AHEAD = 120
 """Readings for which a departure is watched before it is called a fault."""
 SHORTEST = 4
 """A shorter departure is a spike, or nothing."""
+SUDDEN = 4.0
+"""The surprise of a jump that starts or ends a departure."""
 LEAST_JUMP_SPANS = 0.08
 _LIVELIER = 8
 
@@ -50,6 +52,20 @@ class Departure:
     """The reading less what like sensors read, whatever was learned. NaN if there are none."""
     too_far: Flags
     """Where the error is too large for a sound sensor, unless it fades."""
+    seconded: Flags
+    """Where the error is well above the usual, and the motes' detector finds a fault."""
+
+    def spikes(self) -> Flags:
+        """Seconded readings that the sensor jumped to and from, within too few for a drift."""
+        if not (self.habits.swings and self.seconded.any()):
+            return np.zeros_like(self.seconded)
+        edges = np.flatnonzero(np.diff(self.seconded, prepend=False, append=False))
+        firsts, ends = edges[::2], edges[1::2]
+        steps = np.append(self.own_steps, 0)
+        jumps = np.minimum(steps[firsts] / self.error[firsts], -steps[ends] / self.error[ends - 1])
+        flags = self.seconded.copy()
+        flags[flags] = np.repeat((ends - firsts < SHORTEST) & (jumps > 0.4), ends - firsts)
+        return flags
 
     def comes_to_life(self, at: int) -> bool:
         """Its steps are far larger from here on, as when snow goes. An offset leaves them alone."""
@@ -58,6 +74,13 @@ class Departure:
         if min(len(before), len(after)) < NEARBY:
             return False
         return bool(np.median(after) > _LIVELIER * before.mean())
+
+    def returns(self, size: float, start: int) -> Values:
+        """The surprise of each jump from `start` on, so far as it would undo one of this size."""
+        ahead = slice(start, start + AHEAD)
+        back = -self.jumps[ahead] / size
+        match = np.minimum(1, 1.3 * np.minimum(back, 1 / np.maximum(back, 1)))
+        return np.asarray(self.surprise[ahead] * match * (back > 0.5))
 
     @cached_property
     def is_smooth(self) -> bool:

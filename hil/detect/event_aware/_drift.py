@@ -5,15 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from hil.detect.event_aware._departure import AHEAD, SHORTEST, Departure
+from hil.detect.event_aware._departure import AHEAD, SHORTEST, SUDDEN, Departure
 from hil.detect.event_aware._sensor import Positions
 from hil.detect.protocol import Flags, Values
 
 _LEAST_DEVIATIONS, _LEAST_SPANS = 1.5, 0.04
 """A smaller error is no departure."""
-_SUDDEN, _LEAP = 4.0, 8.0
-"""The surprise of a jump that ends a departure, and of one that no event would end with."""
-_LEAP_SPANS = 0.15
 _ABSURD_SPANS = 5
 """No event goes this far."""
 
@@ -30,16 +27,13 @@ class DriftWatch:
         """Which readings from `start` to `stop` have drifted, and which came back unaided."""
         flags, faded = np.zeros((2, len(departure.error)), dtype=bool)
         standing, self.side = self.side, 0
-        is_calm = departure.is_smooth and not departure.too_far.any()
-        if not standing and (is_calm or not departure.habits.swings):
+        if not (standing or (departure.habits.swings and departure.too_far.any())):
             return flags, faded
         course = _Course(departure)
-        if not (standing or departure.too_far.any() or course.large.any()):
-            return flags, faded
         firsts, ends = course.stretches()
         goes_on = (firsts <= start) & (course.side[firsts] == standing)
         chosen = goes_on | (
-            np.logical_or.reduceat(course.proof, firsts) & (ends - firsts >= SHORTEST)
+            np.logical_or.reduceat(departure.too_far, firsts) & (ends - firsts >= SHORTEST)
         )
         chosen &= (course.side[firsts] != 0) & (ends > start) & (firsts < stop)
         for first, end, is_old in zip(firsts[chosen], ends[chosen], goes_on[chosen], strict=True):
@@ -58,13 +52,11 @@ class DriftWatch:
         """The stretch's first faulty reading, or its `end` if it is all event."""
         if course.ends_a_still_season(first) and not course.is_absurd(first, first + AHEAD):
             return end
-        is_season = course.may_be_a_season(first)
-        while course.proof[first:end].any():
-            proven = first + int(course.proof[first:end].argmax())
+        is_season, too_far = course.may_be_a_season(first), course.departure.too_far
+        while too_far[first:end].any():
+            proven = first + int(too_far[first:end].argmax())
             slight = np.flatnonzero(course.sizes[first:proven] < course.sizes[proven] / 6)
             first += slight.max(initial=-1) + 1
-            if proven == end - 1:
-                return max(first, end - AHEAD)
             since = max(first, proven - AHEAD // 2)
             until = min(since + AHEAD, proven + max(self.day * 3 // 4, 12))
             if end < min(until, len(course.sizes)):
@@ -106,23 +98,12 @@ class _Course:
     @cached_property
     def jumps_back(self) -> Flags:
         shrinks = np.append(False, 2.5 * self.sizes[1:] < self.sizes[:-1])
-        return np.asarray(shrinks & (self.departure.surprise > _SUDDEN))
+        return np.asarray(shrinks & (self.departure.surprise > SUDDEN))
 
     @cached_property
     def _jumps_out(self) -> Flags:
         grows = np.append(False, self.sizes[1:] > 2.5 * self.sizes[:-1])
-        return np.asarray(grows & (self.departure.surprise > _SUDDEN))
-
-    @cached_property
-    def large(self) -> Flags:
-        least = np.maximum(2 * self._least, _LEAP_SPANS * self.departure.habits.span)
-        return np.asarray(self.sizes > least)
-
-    @cached_property
-    def proof(self) -> Flags:
-        """A reading that is too far off, or the last before a leap back to where it should be."""
-        leaps = self.jumps_back & (self.departure.surprise > _LEAP)
-        return np.asarray(self.departure.too_far | (self.large & np.append(leaps[1:], False)))
+        return np.asarray(grows & (self.departure.surprise > SUDDEN))
 
     def stretches(self) -> tuple[Positions, Positions]:
         """Where each stretch on one side starts and ends. A jump out or back ends one too."""

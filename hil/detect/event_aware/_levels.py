@@ -17,6 +17,7 @@ from hil.detect.event_aware._constants import Constants
 from hil.detect.event_aware._departure import AHEAD, SHORTEST, Departure
 from hil.detect.event_aware._drift import DriftWatch
 from hil.detect.event_aware._history import History, blocks
+from hil.detect.event_aware._leaps import BEHIND, before_leaps
 from hil.detect.event_aware._offsets import OffsetWatch
 from hil.detect.event_aware._robust import consensus
 from hil.detect.event_aware._sensor import NEARBY, Positions
@@ -71,7 +72,7 @@ def find_level_faults(
         expectations = {n: each for n, each in expectations.items() if not ready[n]}
         expectations |= learn(history, np.flatnonzero(ready).tolist(), constants)
 
-        window = slice(max(present.start - AHEAD, 0), present.stop + AHEAD + NEARBY // 2)
+        window = slice(max(present.start - BEHIND, 0), present.stop + AHEAD + NEARBY // 2)
         for sensor, expectation in expectations.items():
             rows = window.start + np.flatnonzero(np.isfinite(values[sensor, window]))
             start, stop = np.searchsorted(rows, [present.start, present.stop]).tolist()
@@ -81,12 +82,14 @@ def find_level_faults(
                 values, rows, clock.hours[rows], clock.periods[rows], middle[rows], clock.day
             )
             departure = expectation.departure(block)
+            causes[sensor, rows[start:stop][departure.spikes()[start:stop]]] = Cause.SPIKE
             drifted, faded = drifts[sensor].scan(departure, start, stop)
+            drifted[start:stop] |= before_leaps(departure, expectation.doubt)[start:stop]
             causes[sensor, rows[drifted]] = Cause.DRIFT
 
             # A fault that begins with a jump is an offset, though it is also too far off.
             barred = maximum_filter1d(flagged[rows, sensor], 3, origin=1)
-            barred |= np.roll(causes[sensor, rows] > 0, 1)
+            barred |= np.roll(causes[sensor, rows] > Cause.SPIKE, 1)
             odds = constants.offset_odds + expectation.doubt
             shifted = offsets[sensor].scan(departure, barred, odds, start, stop)
             causes[sensor, rows[shifted]] = Cause.OFFSET

@@ -13,11 +13,12 @@ from hil.detect.event_aware._levels import Block, Expectation
 from hil.detect.event_aware._robust import median, quantiles
 from hil.detect.event_aware._sensor import NEARBY, Positions
 from hil.detect.likeness import most_alike
-from hil.detect.protocol import Values
+from hil.detect.protocol import Flags, Values
 
 _CANDIDATES, _MOST = 8, 5
 _LEAST_SPANS, _LEAST_STEADY_SPANS = 0.2, 0.06
 """However closely sensors have agreed, a smaller difference is no drift."""
+_SECONDED_DEVIATIONS = 2
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Neighbours:
     large_error: float
     range: tuple[float, float]
     drift_deviations: float
+    alarms: Flags
+    """By row, where the motes' detector finds it faulty."""
     doubt: float = 0
 
     def departure(self, block: Block) -> Departure:
@@ -67,6 +70,11 @@ class Neighbours:
         least, most = _extremes_lately(beyond, max(block.day, 2 * NEARBY))
         bar = np.maximum(allowed / 2, _LEAST_STEADY_SPANS * self.habits.span) + novelty
         too_far |= (least > bar) & (most < 2 * least)
+        # And so will one that the motes' detector, which follows each step, finds faulty too.
+        seconded = (
+            self.alarms[block.rows] & (heard > 1) & (beyond > _SECONDED_DEVIATIONS * deviation)
+        )
+        too_far |= seconded & (beyond > _LEAST_SPANS / 2 * self.habits.span)
         # Of two sensors, the one to blame is the one that has left its range.
         has_left = self._outside(own) > np.maximum(beyond / 3, self.habits.span / 4)
         too_far &= (heard > 1) | has_left
@@ -74,7 +82,7 @@ class Neighbours:
         too_far &= np.abs(apart) > np.abs(error) / 2
         steps = own_steps - np.nan_to_num(their_steps)
         return Departure(
-            self.habits, block.periods, own_steps, steps, error, deviation, apart, too_far
+            self.habits, block.periods, own_steps, steps, error, deviation, apart, too_far, seconded
         )
 
     def _outside(self, values: Values) -> Values:
@@ -88,11 +96,11 @@ def _extremes_lately(errors: Values, readings: int) -> tuple[Values, Values]:
 
 
 def learn_neighbours(
-    history: History, sensors: Sequence[int], constants: Constants
+    history: History, sensors: Sequence[int], constants: Constants, alarms: Flags
 ) -> dict[int, Expectation]:
     alike = most_alike(history.bounded.T, _CANDIDATES)
     return {
-        n: _learn(history, n, lines, constants)
+        n: _learn(history, n, lines, constants, alarms[:, n])
         for n in sensors
         if history.span[n] and (lines := _best_lines(history, n, alike[n]))
     }
@@ -116,7 +124,9 @@ def _best_lines(history: History, n: int, others: Positions) -> Lines | None:
     return Lines(others[best], gains[best], offsets[best]) if len(best) else None
 
 
-def _learn(history: History, n: int, lines: Lines, constants: Constants) -> Neighbours:
+def _learn(
+    history: History, n: int, lines: Lines, constants: Constants, alarms: Flags
+) -> Neighbours:
     theirs, span = lines.neighbours, history.span[n]
     errors = history.values[n] - median(history.values[theirs].T * lines.gains + lines.offsets)
     usual, large = quantiles(np.abs(errors), [0.7, 0.99])
@@ -134,4 +144,5 @@ def _learn(history: History, n: int, lines: Lines, constants: Constants) -> Neig
         large_error=float(quantiles(sizes, [0.99])[0]),
         range=(history.low[n], history.high[n]),
         drift_deviations=constants.drift_deviations,
+        alarms=alarms,
     )

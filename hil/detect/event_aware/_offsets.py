@@ -80,7 +80,7 @@ class OffsetWatch:
         # An error lingers, so that many readings tell no more than one.
         lingers = np.clip(4 * np.square(deviation / departure.habits.step), 4, self.day / 4 + 4)
         level = np.append(0, np.cumsum(np.clip(np.nan_to_num(each), -12, 6) / lingers))
-        returns = _returns(departure, self.size, now)
+        returns = departure.returns(self.size, now)
         odds = level[:-1] + np.where(returns > _JUMP, returns - _JUMP, self.doubt - _FADING)
 
         end, stride = int(odds.argmax()), min(AHEAD // 4, stop - now)
@@ -96,7 +96,7 @@ class OffsetWatch:
 def _odds(departure: Departure, at: int) -> float:
     """The log-odds that an offset starts here, but for a constant."""
     size = float(departure.jumps[at])
-    errors, returns = departure.error[at : at + AHEAD] / size, _returns(departure, size, at)
+    errors, returns = departure.error[at : at + AHEAD] / size, departure.returns(size, at)
     if at == 0 or len(errors) <= SHORTEST or returns[:SHORTEST].max() > _JUMP:
         return -np.inf
     if (back := float(returns.max())) > _JUMP:
@@ -120,7 +120,7 @@ def _odds(departure: Departure, at: int) -> float:
     )
     # It may be the jump back from a fault that was missed.
     nearer = (min(before, 0) ** 2 - max(level, 0) ** 2) * (size / departure.deviation[at]) ** 2
-    undoes = _returns(departure, size, max(at - AHEAD, 0))[: min(at, AHEAD)].max()
+    undoes = departure.returns(size, max(at - AHEAD, 0))[: min(at, AHEAD)].max()
     return float(odds - 2 * max(nearer, 0) - max(undoes - max(back, 2), 0))
 
 
@@ -146,11 +146,3 @@ def _is_event(departure: Departure, at: int, kept: Values, back: float) -> bool:
         return True
     is_rigid = size > habits.span and np.nanmax(np.abs(kept - 1), initial=0) < 0.1
     return not (habits.swings or (departure.surprise[at] > _LEAP and (is_rigid or back > _LEAP)))
-
-
-def _returns(departure: Departure, size: float, start: int) -> Values:
-    """The surprise of each jump ahead, so far as it would undo an offset of this size."""
-    ahead = slice(start, start + AHEAD)
-    back = -departure.jumps[ahead] / size
-    match = np.minimum(1, 1.3 * np.minimum(back, 1 / np.maximum(back, 1)))
-    return np.asarray(departure.surprise[ahead] * match * (back > 0.5))

@@ -46,6 +46,7 @@ class OwnPast:
             deviation=np.full(len(own), self.deviation),
             apart=apart,
             too_far=too_far & ~recovered,
+            seconded=np.zeros(len(own), dtype=bool),
         )
 
 

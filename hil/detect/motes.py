@@ -1,11 +1,12 @@
-"""Any quantity as the temperatures that the motes' detector takes."""
+"""The motes' detector, on a table of any quantity."""
 
 import warnings
 
 import numpy as np
 
-from hil.detect.protocol import Readings, Values
+from hil.detect.protocol import Flags, Readings, Values
 from hil.detect.quantities import UNKNOWN
+from hil.detect.rnn import DEFAULT_THRESHOLD, Weights, judge_table
 
 _TO_CELSIUS = {"°C": (1, 0), "°F": (1 / 1.8, -32 / 1.8), "K": (1, -273.15)}
 _LEVELS = (0, 30)
@@ -14,7 +15,15 @@ _OTHER_SPREAD = 10
 """All in °C: where the mote is at home, and what it sees of a quantity that is no temperature."""
 
 
-def as_celsius(readings: Readings) -> Values:
+def judged_by_motes(
+    readings: Readings, threshold: int = DEFAULT_THRESHOLD, weights: Weights | None = None
+) -> Flags:
+    """Each sensor is a mote that hears the others. One at least must have a reading in training."""
+    flags = judge_table(_as_celsius(readings), readings.train_rows, threshold, weights=weights)
+    return np.asarray(flags == 1)
+
+
+def _as_celsius(readings: Readings) -> Values:
     """No unit is guessed. Readings are moved and stretched only as far as the mote needs."""
     measurand = readings.measurand(0)
     gain, offset = _TO_CELSIUS.get(measurand.unit, (1, 0))
