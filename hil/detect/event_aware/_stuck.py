@@ -66,6 +66,8 @@ def find_stuck(
         waited = runs.wait_until_sure(run, pause)
         if not waited and length > pause and runs.catches_up(run, recent):
             waited = length
+        if not waited and length > _SUSPECT * pause and runs.resumes_its_course(run):
+            waited = length
         if waited:
             stuck[start + max(waited - _WAIT, 0) : start + length] = True
             faults[run] = pause < _COARSE or runs.leap(run) > 1.5 * runs.notch
@@ -142,6 +144,13 @@ class _Runs:
             votes += self._move(other, start, last - LAG) > excused
         return 2 * votes > len(self.neighbours)
 
+    def resumes_its_course(self, run: int) -> bool:
+        """It ends in one leap, no further than its earlier pace would have taken it."""
+        values, start, length = self.sensor.values, self.starts[run], self.lengths[run]
+        after = values[start + length : start + length + 2 * LAG]
+        pace = np.ptp(values[max(start - length, 0) : start + 1])
+        return len(after) > LAG and 4 * max(self.notch, np.ptp(after)) < self.leap(run) < 2 * pace
+
     def rests_at_a_limit(self, run: int, quantity: Quantity) -> bool:
         """It came by degrees to where fog, a calm, melting snow or a full soil would hold it."""
         sensor, start = self.sensor, self.starts[run]
@@ -182,11 +191,11 @@ class _Runs:
         return float(np.ptp(self.sensor.values[self.starts[run : run + 2]]))
 
     def _seems_still(self, run: int) -> bool:
-        """It had all but stopped already, or it soon goes on from where it stood."""
+        """It had all but stopped already, or was slow and soon goes on from where it stood."""
         start = self.starts[run]
-        if np.ptp(self.sensor.values[max(start - _AT_REST, 0) : start + 1]) < 3.5 * self.notch:
-            return True
-        return bool(self.lengths[run] < _WAIT and 0 < self.leap(run) < 1.5 * self.notch)
+        notches = np.ptp(self.sensor.values[max(start - _AT_REST, 0) : start + 1]) / self.notch
+        goes_on = self.lengths[run] < _WAIT and 0 < self.leap(run) < 1.5 * self.notch
+        return bool(notches < (_LIVELY if goes_on else 3.5))
 
     def _calm_move(self, start: int, readings: int) -> float:
         """How far the sensor used to move in so many readings, at its calmer times."""
