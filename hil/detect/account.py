@@ -47,12 +47,13 @@ class Account:
     def sensors(self) -> list[SensorAccount]:
         readings = self.findings.readings
         present = np.isfinite(readings.values).sum(axis=0).tolist()
-        peers = {n: len(group) - 1 for group in self.findings.groups for n in group}
+        groups = [[n for n in group if present[n]] for group in self.findings.groups]
+        peers = {n: len(group) - 1 for group in groups for n in group}
         return [
             SensorAccount(
                 name,
                 _read_as(readings.measurand(n)),
-                peers[n],
+                peers.get(n, 0),
                 present[n],
                 self.findings.counts(n),
                 self.findings.unjudged.get(n, ""),

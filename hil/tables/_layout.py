@@ -164,6 +164,8 @@ def _columns_like(pattern: re.Pattern[str], rows: list[Row], width: int) -> list
 
 
 def _check_width(rows: list[Row], first: int, named: int, separator: str) -> None:
+    if first < len(rows) and rows[first][named:] == ["Details"]:
+        return  # HOBOware lists the logger's details beside the first rows, with no heading.
     for n, row in enumerate(rows[first:], start=first + 1):
         if any(row[named:]):
             raise InputError(

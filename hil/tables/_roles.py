@@ -26,6 +26,7 @@ _STATUS = re.compile(
     r"|source|type|mode)\b(?<!air quality)"
 )
 _LEAST_ROWS = 48
+_COUNTED_ROWS = 1000
 _MOST_STATES = 4
 
 
@@ -73,6 +74,8 @@ def role_by_values(
         return ""
     if stem == "column" and not (known % 1).any() and _counts_up(pd.Series(known)):
         return "a date or a counter"
+    if np.mean(np.diff(known[:_COUNTED_ROWS]) == 1) > 0.95 and not is_sensor():
+        return "a counter"
     if len(np.unique(known[:_LEAST_ROWS])) > _MOST_STATES:
         return ""
     states = np.unique(known)

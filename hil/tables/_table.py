@@ -107,13 +107,16 @@ def read_table(
             spelled = read_cells(Path(path), as_text=respelled)[0].loc[cells.index]
             copied |= {n: spelled[n] for n in respelled}
         names, headers = [str(named[n].name) for n in values], list(map(layout.header, values))
+        units = _units_by_sensor(named, sensors)
         if sensor_column is None or sensors is None:
             arrangement = arrange_wide(times, values, names)
+            if len(names) == 1:
+                headers = [headers[0] + units.get("", "")]
         else:
             arrangement = arrange_long(times, values, names, sensors, picked_sensors)
             copied[sensor_column], roles[sensor_column] = sensors, "the sensor's name"
             headers = [
-                f"{label} {header}" if _is_any_value(name, len(names)) else header
+                f"{label} {header}{units.get(label, '')}" if _is_any_value(name, len(names)) else header
                 for name, header in zip(names, headers, strict=True)
                 for label in arrangement.labels
             ]
@@ -149,6 +152,19 @@ def read_periods(path: str | Path, day_first: bool | None = None) -> pd.DataFram
             line = cells.dropna(how="all").index[int((end < start).argmax())]
             raise InputError(f"line {line} ends before it starts. Correct its times.")
         return pd.DataFrame({"start": start, "end": end})
+
+
+def _units_by_sensor(columns: Columns, sensors: "pd.Series[str] | None") -> dict[str, str]:
+    """From a column of units, as iButtons write: " (°C)" for each sensor that keeps to one."""
+    for cells in columns.values():
+        if str(cells.name).casefold() in ("unit", "units"):
+            by_sensor = cells.dropna().groupby((lambda _: "") if sensors is None else sensors)
+            return {
+                str(sensor): f" ({re.sub('^(?=[CF]$)', '°', str(units[0]).strip())})"
+                for sensor, units in by_sensor.unique().items()
+                if len(units) == 1
+            }
+    return {}
 
 
 def _is_any_value(name: str, columns: int) -> bool:
