@@ -111,11 +111,13 @@ def _spell(cell: object) -> object:
 def _first_lines(file: io.TextIOBase) -> list[str]:
     sample = file.read(_SAMPLE_CHARACTERS)
     file.seek(0)
+    is_cut = len(sample) == _SAMPLE_CHARACTERS
+    sample = sample.replace("\0 ", " ")  # As HOBOware writes in a rain gauge's name
     if "\0" in sample:
         raise InputError("it is not UTF-8, UTF-16 or Windows text. Save it as CSV or as .xlsx.")
     if not sample.strip():
         raise InputError("it is empty. Export it again.")
     lines = sample.split("\n")
-    if len(sample) == _SAMPLE_CHARACTERS:
+    if is_cut:
         lines.pop()
     return lines[:_SAMPLE_LINES]

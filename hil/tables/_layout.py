@@ -30,6 +30,8 @@ class Layout:
     """What stands under each name, where rows of units and the like follow the names."""
     zero_padded: list[int]
     """The columns that hold numbers such as 007."""
+    has_details: bool
+    """HOBOware lists the logger's details to the right of the first rows. They are left out."""
 
     def header(self, column: int) -> str:
         return f"{self.names[column]} {cell_at(self.units, column)}".strip()
@@ -43,6 +45,7 @@ class Layout:
             "quotechar": self.quote,
             "header": None,
             "names": range(len(self.names)),
+            "usecols": range(len(self.names)) if self.has_details else None,
             "index_col": False,
             "na_values": MISSING,
             "keep_default_na": False,
@@ -83,6 +86,10 @@ def find_layout(lines: list[str]) -> Layout:
     while first and (keyed[first - 1] or not any(rows[first - 1])):
         first -= 1
 
+    if has_details := first < len(rows) and "Details" in rows[first][2:] and _is_hoboware(rows):
+        width = rows[first].index("Details")
+        rows, body = [row[:width] for row in rows], [row[:width] for row in body]
+
     header = header_line(rows[:first], width)
     if header is None:
         names = [f"column {column + 1}" for column in range(width)]
@@ -107,7 +114,12 @@ def find_layout(lines: list[str]) -> Layout:
         zero_padded=[
             n for n in range(width) if any(re.match(r"0\d+$", cell_at(row, n)) for row in body)
         ],
+        has_details=has_details,
     )
+
+
+def _is_hoboware(rows: list[Row]) -> bool:
+    return any(cell.startswith("Series: ") for row in rows[:_TITLE_LINES] for cell in row)
 
 
 def _lacks_row_name(header: Row, width: int, moments: list[int]) -> bool:
@@ -164,8 +176,6 @@ def _columns_like(pattern: re.Pattern[str], rows: list[Row], width: int) -> list
 
 
 def _check_width(rows: list[Row], first: int, named: int, separator: str) -> None:
-    if first < len(rows) and rows[first][named:] == ["Details"]:
-        return  # HOBOware lists the logger's details beside the first rows, with no heading.
     for n, row in enumerate(rows[first:], start=first + 1):
         if any(row[named:]):
             raise InputError(

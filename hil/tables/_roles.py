@@ -36,6 +36,10 @@ def header_words(header: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|\d+", parted)).lower()
 
 
+def is_unit_column(cells: "pd.Series[Any]") -> bool:
+    return str(cells.name).casefold() in ("unit", "units")
+
+
 def role_by_name(cells: "pd.Series[Any]") -> str:
     """What the column is, if it is no sensor. A name alone does not decide, but for a place's."""
     name = str(cells.name)

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from hil.tables._roles import is_unit_column
+
 _SAMPLE_ROWS = 2_000
 _SENSOR_NAME = re.compile(
     r"((?P<surely>mote|node)|sensor|station|site|device|probe|channel|logger|variable|name|)"
@@ -50,7 +52,8 @@ def find_sensor_column(columns: dict[int, "pd.Series[Any]"], times: NDArray[Any]
         )
         if take_turns or is_named or tells_apart:
             is_sure = take_turns or is_named or are_words
-            ranks[n] = (not (tells_apart and is_sure), not is_sure, 0 if is_sure else len(labels))
+            doubt = is_unit_column(cells) if is_sure else len(labels)
+            ranks[n] = (not (tells_apart and is_sure), not is_sure, int(doubt))
     return min(ranks, key=ranks.__getitem__, default=None)
 
 

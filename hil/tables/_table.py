@@ -18,6 +18,7 @@ from hil.tables._columns import Columns, labels_of, pick, sort_columns
 from hil.tables._layout import Layout
 from hil.tables._numbers import NUMBER
 from hil.tables._output import spell_numbers, write_table
+from hil.tables._roles import is_unit_column
 from hil.tables._sensor_column import find_sensor_column
 from hil.tables._time_columns import TimeColumns, find_time_columns
 
@@ -116,7 +117,9 @@ def read_table(
             arrangement = arrange_long(times, values, names, sensors, picked_sensors)
             copied[sensor_column], roles[sensor_column] = sensors, "the sensor's name"
             headers = [
-                f"{label} {header}{units.get(label, '')}" if _is_any_value(name, len(names)) else header
+                f"{label} {header}{units.get(label, '')}"
+                if _is_any_value(name, len(names))
+                else header
                 for name, header in zip(names, headers, strict=True)
                 for label in arrangement.labels
             ]
@@ -157,7 +160,7 @@ def read_periods(path: str | Path, day_first: bool | None = None) -> pd.DataFram
 def _units_by_sensor(columns: Columns, sensors: "pd.Series[str] | None") -> dict[str, str]:
     """From a column of units, as iButtons write: " (°C)" for each sensor that keeps to one."""
     for cells in columns.values():
-        if str(cells.name).casefold() in ("unit", "units"):
+        if is_unit_column(cells):
             by_sensor = cells.dropna().groupby((lambda _: "") if sensors is None else sensors)
             return {
                 str(sensor): f" ({re.sub('^(?=[CF]$)', '°', str(units[0]).strip())})"

@@ -70,3 +70,24 @@ def test_row_names_as_r_writes_them_with_no_name_above(read):
 def test_parts_of_dates_and_labels_with_digits_are_copied(read, name, cells):
     table = read(pd.DataFrame({"time": TIMES, name: cells, "a": wander(600, 1)}))
     assert list(table.readings) == ["a"] and name in table.roles
+
+
+def test_hobowares_details_stand_beside_the_first_rows(tmp_path):
+    details = [",Details", ",Series: Temp\0 (1.0), °F", ",Max: 1,234.50", "", ""]
+    rows = [f"{n},2024-01-20 0{n}:00,7{n}.5{more}" for n, more in enumerate(details)]
+    (tmp_path / "a.csv").write_text("\n".join(["#,Date Time,Temp", *rows]), encoding="utf-8")
+    assert read_table(tmp_path / "a.csv").readings["Temp"].tolist() == [70.5 + n for n in range(5)]
+
+
+def test_a_column_of_units_completes_the_headers(read):
+    ibutton = pd.DataFrame({"Date/Time": TIMES, "Unit": "C", "Value": wander(600, 1)})
+    assert read(ibutton).headers == ("Value (°C)",)
+    long = pd.concat([ibutton.assign(sensor="a"), ibutton.assign(sensor="b", Unit="%")])
+    assert read(long).headers == ("a Value (°C)", "b Value (%)")
+
+
+def test_a_counter_of_any_name_is_copied(tmp_path):
+    table = pd.DataFrame({"time": TIMES, "Scan": np.arange(85, 685), "temp": wander(600, 1)})
+    table.to_csv(tmp_path / "a.csv", index=False)
+    found = read_table(tmp_path / "a.csv", names_a_sensor=lambda header: header == "temp")
+    assert found.roles["Scan"] == "a counter"
