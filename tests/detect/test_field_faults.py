@@ -85,3 +85,40 @@ def test_unnamed_sunshine_and_running_totals_are_kept(air):
     table["a"] = sun + rng.normal(-1, 0.3, 2000)
     table["b"] = np.cumsum(0.2 * rng.poisson(np.arange(2000) % 400 < 20))
     assert not causes_of(table).any()
+
+
+@pytest.mark.parametrize("signs", [[1], [1, -1]])
+def test_a_train_of_spikes_on_a_steep_daily_course(air, signs):
+    table, rng = air(1, rows=6000).iloc[::3], np.random.default_rng(0)
+    struck = np.zeros(len(table), dtype=bool)
+    struck[1000:1400] = rng.random(400) < 0.5
+    table.iloc[struck, 0] += rng.uniform(6, 12, struck.sum()) * rng.choice(signs, struck.sum())
+    flags = causes_of(table)[:, 0] > 0
+    assert flags[struck].mean() > 0.97 and flags[~struck].sum() < 5
+
+
+def test_a_spike_that_all_sensors_share_is_no_weather(air):
+    table = air(4, rows=6000).iloc[::3]
+    table.iloc[500::100] += 10
+    assert (causes_of(table)[500::100] == Cause.SPIKE).all()
+
+
+def test_the_motes_second_a_drift_too_small_to_stand_by_itself(air):
+    table = hourly(air, 5)
+    table.iloc[900:1000, 0] += np.minimum(np.arange(100) / 10, 2.5)
+    flags = causes_of(table) > 0
+    assert flags[920:1000, 0].all() and flags[:, 1:].mean() < 0.002
+
+
+def test_a_lone_sensors_drift_shows_when_it_leaps_back(air):
+    table = air(1, rows=6000).iloc[::3]
+    table.iloc[1200:1350, 0] += np.minimum(np.arange(150) / 8, 8)
+    flags = causes_of(table)[:, 0] > 0
+    assert flags[1260:1350].all() and not flags[:1200].any() and not flags[1350:].any()
+
+
+def test_a_lone_sensor_that_pauses_often_was_stuck_if_it_leaps_back_on_course():
+    table = pd.DataFrame({"room": (22 + np.arange(3000) / 1700).round(2)})
+    table.iloc[2400:2510] = table.iloc[2400].item()
+    stuck = causes_of(table, 1500)[:, 0] == Cause.STUCK
+    assert stuck[2400:2510].all() and stuck.sum() < 130

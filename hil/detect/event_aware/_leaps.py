@@ -45,4 +45,9 @@ def _faulty_readings(departure: Departure, at: int) -> int:
     jumps_out = departure.returns(jump, first)[: at - first][::-1] > SUDDEN
     if jumps_out[:count].any():
         count = int(jumps_out.argmax()) + 1
-    return count if count >= SHORTEST and median(errors[:count]) > max(0.5, 1.5 * departure.deviation[at] / abs(jump)) else 0
+    return (
+        count
+        if count >= SHORTEST
+        and median(errors[:count]) > max(0.5, 1.5 * departure.deviation[at] / abs(jump))
+        else 0
+    )

@@ -52,9 +52,11 @@ def confirm_spikes(
         step = sensor.step[found.starts]
         expected = signature.expect(sensor, found.starts, found.width)
         unexplained = np.abs(sensor.values[positions] - expected).min(axis=1)
-        allowed = found.allowed + step * moves.most(rows, LAG) / 2
+        shared = moves.most(rows, LAG) / 2
         if len(jumps.each) > 1:  # One neighbour's spike in the same row may be chance.
-            allowed += 5 * step * jumps.most(rows)
+            shared += 5 * jumps.most(rows)
+        # No event goes across most of the sensor's range and back at once, whoever saw it.
+        allowed = found.allowed + np.minimum(step * shared, np.maximum(sensor.spread / 3, 6 * step))
         confirmed.append(positions[np.minimum(found.height, unexplained) > allowed].ravel())
     return np.concatenate(confirmed)
 

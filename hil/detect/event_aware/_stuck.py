@@ -149,7 +149,9 @@ class _Runs:
         values, start, length = self.sensor.values, self.starts[run], self.lengths[run]
         after = values[start + length : start + length + 2 * LAG]
         pace = np.ptp(values[max(start - length, 0) : start + 1])
-        return len(after) > LAG and 4 * max(self.notch, np.ptp(after)) < self.leap(run) < 2 * pace
+        if len(after) <= LAG:
+            return False
+        return bool(4 * max(self.notch, float(np.ptp(after))) < self.leap(run) < 2 * pace)
 
     def rests_at_a_limit(self, run: int, quantity: Quantity) -> bool:
         """It came by degrees to where fog, a calm, melting snow or a full soil would hold it."""
