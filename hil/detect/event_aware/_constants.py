@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Constants:
-    burst_steps: float = 14
-    """Large ordinary steps by which a spike must stand out, for nothing to excuse it."""
+    burst_steps: float = 10
+    """Large ordinary steps by which a spike must stand out, for nothing to excuse it.
+
+    The benchmark prefers 7, but that flags a few of a wet soil's real dips.
+    """
     offset_odds: float = 9
     """What an offset's log-odds must pass."""
     drift_deviations: float = 6
-    """Usual deviations by which a drifting sensor must differ from its neighbours.
-
-    The benchmark prefers 4.5, but after one day of training that flags rooms that really differ.
-    """
+    """Usual deviations by which a drifting sensor must differ from its neighbours."""
     runaway_spans: float = 1.5
     """Spans of its own range by which a runaway sensor must lie outside that range.
 

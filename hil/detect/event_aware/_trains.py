@@ -11,7 +11,7 @@ _LEAST_SPIKES = 5
 _LARGE_STEPS, _PATH_STEPS = 2, 6
 """A spike's least leap, out and back: in the sensor's large steps, and in the path's mean one."""
 _WIDEST, _LEAP = 18, 50.0
-_PASSING_OUTER, _PASSING_INNER = 0.8, 5.0
+_PASSING_OUTER, _PASSING_INNER = 1.2, 3.3
 _LATELY = 1001
 
 
