@@ -137,3 +137,11 @@ def test_real_faults_in_a_city(shared_data):
     assert flags.loc["2018-08-08 07:10":, "log4"].all()
     assert flags.loc["2018-08-05 13:00":"2018-08-05 15:30", "log22"].all()
     assert flags.drop(columns=["log4", "log22"]).mean().max() < 0.005
+
+
+def test_a_drift_that_ends_just_as_the_level_is_learned_again_is_over(air):
+    table = air(4)
+    table.iloc[700:, 0] += np.minimum(np.arange(1300) / 100, 0.8)
+    table.iloc[872:972, 0] += np.linspace(0, 60, 100)
+    flags = causes_of(table)[:, 0] > 0
+    assert flags[900:972].all() and not flags[972:].any()

@@ -44,7 +44,7 @@ class DriftWatch:
                 end, unaided = fade, True
             flags[max(since, start) : min(end, stop)] = True
             faded[first:end] = unaided and end <= stop
-            if since < stop <= end:
+            if since < stop and (stop < end or end == len(flags)):
                 self.side = course.side[first]
         return flags, faded
 
