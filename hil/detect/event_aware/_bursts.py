@@ -31,7 +31,9 @@ def find_bursts(column: Values, others: Values, train_rows: int, least_steps: fl
     values = np.append(level, values)
     heights = scan_bursts(values, np.append(jump[0], jump), np.append(np.nan, others), _WIDEST)
     spikes = np.append(False, heights[1:] > least_steps * step)
-    spikes[~spikes] = find_trains(values[~spikes], large, np.append(calm[0], calm)[~spikes])
+    rest = np.flatnonzero(~spikes)
+    gaps = np.flatnonzero(np.diff(rest) > 1)
+    spikes[rest] = find_trains(values[rest], large, np.append(calm[0], calm)[rest], gaps)
     return np.compress(spikes[1:], rows)
 
 

@@ -15,11 +15,11 @@ _PASSING_OUTER, _PASSING_INNER = 1.2, 3.3
 _LATELY = 1001
 
 
-def find_trains(values: Values, large_step: float, calm_step: Values) -> Flags:
-    """The first reading is taken to be good."""
+def find_trains(values: Values, large_step: float, calm_step: Values, known: Positions) -> Flags:
+    """The first reading is taken to be good. `known` is where larger spikes were taken out."""
     spikes = np.zeros(len(values), dtype=bool)
     steps = np.abs(np.diff(values, prepend=values[0], append=values[-1]))
-    if not _in_trains(np.flatnonzero(steps > _LARGE_STEPS * large_step)).any():
+    if not _in_trains(np.flatnonzero(steps > _LARGE_STEPS * large_step), known).any():
         return spikes
     ordinary = np.maximum(large_step / 2, 3 * calm_step)
     on_path = smoothest_path(values, ordinary, _passing_costs(values), _WIDEST, _LEAP).view(bool)
@@ -31,7 +31,7 @@ def find_trains(values: Values, large_step: float, calm_step: Values) -> Flags:
     edges = np.flatnonzero(np.diff(~on_path, prepend=False, append=False))
     firsts, ends = edges[::2], edges[1::2]
     leaps = np.minimum(steps[firsts], steps[ends]) > least[firsts]
-    leaps[leaps] = _in_trains(firsts[leaps])
+    leaps[leaps] = _in_trains(firsts[leaps], known)
     spikes[~on_path] = np.repeat(leaps, ends - firsts)
 
     before, after = path[last], path.take(last + 1, mode="clip")
@@ -39,9 +39,10 @@ def find_trains(values: Values, large_step: float, calm_step: Values) -> Flags:
     return np.asarray(spikes & (off_path > least / 2))
 
 
-def _in_trains(starts: Positions) -> Flags:
-    later = np.searchsorted(starts, starts + NEARBY // 4)
-    return np.asarray(later - np.searchsorted(starts, starts - 2 * NEARBY) >= _LEAST_SPIKES)
+def _in_trains(starts: Positions, known: Positions) -> Flags:
+    every = np.union1d(starts, known)
+    later = np.searchsorted(every, starts + NEARBY // 4)
+    return np.asarray(later - np.searchsorted(every, starts - 2 * NEARBY) >= _LEAST_SPIKES)
 
 
 def _passing_costs(values: Values) -> Values:
