@@ -67,9 +67,11 @@ class Neighbours:
         beyond = np.maximum(own - high, low - own)
         too_far = beyond > np.maximum(allowed, _LEAST_SPANS * self.habits.span) + novelty
         # A smaller error will do if it is steady for a day, as no weather's is.
-        least, most = _extremes_lately(beyond, max(block.day, 2 * NEARBY))
         bar = np.maximum(allowed / 2, _LEAST_STEADY_SPANS * self.habits.span) + novelty
-        too_far |= (least > bar) & (most < 2 * least)
+        day = max(block.day, 2 * NEARBY)
+        if 2 * np.count_nonzero(beyond > np.fmin.reduce(bar)) >= day:
+            least, most = _extremes_lately(beyond, day)
+            too_far |= (least > bar) & (most < 2 * least)
         # And so will one that the motes' detector, which follows each step, finds faulty too.
         seconded = (
             self.alarms[block.rows] & (heard > 1) & (beyond > _SECONDED_DEVIATIONS * deviation)

@@ -4,20 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hil.detect.event_aware._row_quantiles import row_quantiles
 from hil.detect.protocol import Values
+
+_NARROW = 12
+"""numpy sorts wider rows faster."""
 
 
 def quantiles(table: Values, shares: Sequence[float]) -> list[Values]:
     """Each share's quantile of each row. NaN for a row that has no number."""
-    ordered = np.sort(table, axis=-1).reshape(-1, table.shape[-1])  # NaN last
-    last, rows = np.maximum(np.isfinite(ordered).sum(axis=1) - 1, 0), np.arange(len(ordered))
-    found = []
-    for share in shares:
-        place = share * last
-        below = place.astype(np.intp)
-        low, high = ordered[rows, below], ordered[rows, np.minimum(below + 1, last)]
-        found.append((low + (high - low) * (place - below)).reshape(table.shape[:-1]))
-    return found
+    rows = (np.sort(table) if table.shape[-1] > _NARROW else table).reshape(-1, table.shape[-1])
+    return list(row_quantiles(rows, np.array(shares)).reshape(len(shares), *table.shape[:-1]))
 
 
 def median(table: Values) -> Values:
