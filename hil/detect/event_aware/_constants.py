@@ -8,7 +8,7 @@ class Constants:
     burst_steps: float = 10
     """Large ordinary steps by which a spike must stand out, for nothing to excuse it.
 
-    The benchmark prefers 7, but that flags a few of a wet soil's real dips.
+    At 7, a few of a wet soil's real dips are flagged.
     """
     offset_odds: float = 9
     """What an offset's log-odds must pass."""
