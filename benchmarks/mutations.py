@@ -1,12 +1,12 @@
 """How many one-line changes to nesc/ the tests catch.
 
-    .venv/bin/python benchmarks/mutations.py --seed 1 --count 100
+    .venv/bin/python benchmarks/mutations.py --seed 3 --count 100
     .venv/bin/python benchmarks/mutations.py --known
 
-A change that does not compile is drawn again. One that leaves every image that the tests run as it
-was is "identical", and counts as missed, since it may be in code that no test builds. A missed
-change that mutations.toml lists as equivalent, with the reason why it changes no behaviour, is
-counted apart. Those judgements are model-labelled, so the rate is given without them too.
+A change that does not compile is drawn again. One in a file that no test builds is "unbuilt",
+and counts as missed. A missed change that mutations.toml lists as equivalent, with the reason why
+it changes no behaviour, is counted apart. Those judgements are model-labelled, so the rate is given
+without them too.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from mutation_operators import Mutant, draw
-from mutation_trials import RACK_TESTS, Scratch
+from mutation_trials import Scratch, Survey
 
 LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
@@ -45,14 +45,14 @@ def equivalence(mutant: Mutant) -> Any:
 
 
 def run_trials(
-    scratch: Scratch, mutants: Iterable[Mutant], count: int, only: str
+    scratch: Scratch, mutants: Iterable[Mutant], count: int, survey: Survey | None
 ) -> dict[str, Counter[str]]:
     """The outcomes by folder."""
     tally: dict[str, Counter[str]] = defaultdict(Counter)
     done = 0
     for mutant in mutants:
-        outcome, detail = scratch.trial(mutant, only)
-        if outcome == "invalid" and not only:
+        outcome, detail = scratch.trial(mutant, survey)
+        if outcome == "invalid" and survey:
             continue
         why = equivalence(mutant) if outcome != "caught" else None
         word = "equivalent" if why else outcome
@@ -68,7 +68,7 @@ def print_rates(tally: dict[str, Counter[str]]) -> None:
     """A table by folder, and the shares that were caught."""
     total, columns = (
         sum(tally.values(), Counter()),
-        ["caught", "survived", "equivalent", "identical"],
+        ["caught", "survived", "equivalent", "unbuilt"],
     )
     print(f"\n{'':20}", *(f"{column:>10}" for column in columns))
     for folder, counts in [*sorted(tally.items()), ("all", total)]:
@@ -89,24 +89,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--files", default="", help="change only files whose path matches this")
     parser.add_argument("--known", action="store_true", help="put in the known bugs instead")
-    parser.add_argument("--quick", action="store_true", help="run only the likeliest tests of each")
     options = parser.parse_args()
     if options.count < 1:
         parser.error("--count is at least 1")
     with tempfile.TemporaryDirectory(prefix="motehil-mutations-") as folder:
-        scratch = Scratch(Path(folder).resolve(), options.quick)
-        scratch.require_that_all_pass(RACK_TESTS if options.known else "")
+        scratch = Scratch(Path(folder).resolve())
         if options.known:
+            scratch.require_that_flash_test_passes()
             bugs = list(known_bugs(scratch.nesc))
-            outcomes = sum(run_trials(scratch, bugs, len(bugs), RACK_TESTS).values(), Counter())
+            outcomes = sum(run_trials(scratch, bugs, len(bugs), None).values(), Counter())
             print(f"\n`flash test` caught {outcomes['caught']} of {len(bugs)} known bugs.")
             sys.exit(outcomes["caught"] < len(bugs))
         drawn = (m for m in draw(scratch.nesc, options.seed) if re.search(options.files, m.file))
-        print_rates(run_trials(scratch, drawn, options.count, only=""))
+        print_rates(run_trials(scratch, drawn, options.count, scratch.survey()))
 
 
 if __name__ == "__main__":
