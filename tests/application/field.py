@@ -45,11 +45,16 @@ def delivered(rack, first, samples, ids=None):
 
 def samples_until_in_step(rack, ids, most=30):
     """Runs until the readings of all those motes arrive with mote 1's of the same sample."""
+    began = rack.now
     for waited in range(1, most + 1):
-        since = rack.now
+        # A round's readings may come on either side of the last wait's end.
+        since = max(began, rack.now - ARRIVES_WITHIN_S)
         run_for(rack, 1)
         readings = rack.root.received(Reading, received_at=lambda time, since=since: time > since)
-        newest = max((r.sample for r in readings if r.origin == 1), default=None)
-        if {r.origin for r in readings if r.sample == newest} >= set(ids):
-            return waited
+        for first in (r for r in readings if r.origin == 1):
+            together = (
+                r for r in readings if abs(r.received_at - first.received_at) < ARRIVES_WITHIN_S
+            )
+            if {r.origin for r in together if r.sample == first.sample} >= set(ids):
+                return waited
     return None

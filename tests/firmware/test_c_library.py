@@ -194,3 +194,39 @@ def test_an_image_that_would_not_fit_is_compiled_for_size(tmp_path):
     for n in range(1, 80):
         right = (right ^ n) + 3 ^ 77777
     assert network.boards[0].peek(image.symbols["sum"], 4) == right.to_bytes(4, "little")
+
+
+def test_bounded_strings_and_the_other_bases(tmp_path):
+    cases = {
+        "(char *)memchr(text, 'b', 2) - text": 1,
+        "!memchr(text, 'b', 1)": 1,
+        "strnlen(text, 2) * 10 + strnlen(text, 9)": 24,
+        "(strchr(text, 0) - text) * 10 + strrchr(text, 0) - text": 44,
+        'strncasecmp(text, "ABCE", 3) * 10 + strncasecmp(text, "ABCE", 4)': -1,
+        'strcasecmp("\\xe9", "a") > 0 && strcmp("\\xe9", "a") > 0 && !strtok(0, ",")': 1,
+        "memset(to, 1, 9), bzero(to, 3), to[2] * 10 + to[3]": 1,
+        'memset(to, 1, 9), strncpy(to, "a", 3), to[1] + to[2] + to[3]': 1,
+        'strcpy(to, "abcd"), memmove(to + 1, to, 3), memmove(to, to + 1, 2), strcmp(to, "abbc")': 0,
+        'strcmp(itoa(-1, to, 16), "ffff") || strcmp(itoa(-32768, to, 10), "-32768")': 0,
+        'strcmp(utoa(65535, to, 36), "1ekf") || strcmp(ltoa(0, to, 10), "0")': 0,
+        'strcmp(ultoa(-1UL, to, 8), "37777777777") || strcmp(ltoa(-1, to, 16), "ffffffff")': 0,
+        'atoi(" -300x") + strtol("Zz", 0, 36) + strtol("0XaF", 0, 0)': -300 + 1295 + 175,
+        'strtoul("4294967296", 0, 10) == ULONG_MAX && strtoul("-2", 0, 10) == ULONG_MAX - 1': 1,
+        'atof("123456789012345678901234.5") / 1e17': 1234567,
+        'atof("1.5E+40") / 1e35 + 0.5': 150000,
+        'atof("25e-41") * 1e45 + 0.5': 250000,
+        'atof("1e70000") > 1e308 && atof("1e-70000") == 0 && atof("1.5.5") == 1.5': 1,
+        "rand() == (1664525 + 1013904223) >> 17": 1,
+        "(malloc(2) - malloc(3)) * 10 + (int)realloc(0, 65535)": -40,
+    }
+    body = "".join(f"put(({case}));" for case in cases)
+    found = results_of(body, tmp_path, len(cases), 'char to[40], *volatile text = "abcd";')
+    assert dict(zip(cases, found, strict=True)) == cases
+
+
+def test_the_heap_leaves_a_deep_stack_256_bytes_more(tmp_path):
+    body = """volatile char deep[3000], *block;
+      int size = 10240;
+      while (!(block = malloc(size))) size -= 2;
+      put(deep - (block + size));"""
+    assert 256 <= results_of(body, tmp_path, 1)[0] < 300

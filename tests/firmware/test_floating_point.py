@@ -50,6 +50,12 @@ EXACT = {
     "ldexp@(a, 140)": lambda a, b: np.ldexp(a, 140),
     "fmod@(a, b)": np.fmod,
     "isnan@(a) + 2 * isinf@(a)": lambda a, b: np.isnan(a) + 2 * np.isinf(a),
+    "!!signbit@(a) + 2 * isfinite@(a)": lambda a, b: np.signbit(a) + 2 * np.isfinite(a),
+    "fmin@(a, b) + 0": lambda a, b: np.fmin(a, b) + 0,
+    "fmax@(a, b) + 0": lambda a, b: np.fmax(a, b) + 0,
+    "copysign@(a, b)": np.copysign,
+    "({ int n; frexp@(a, &n); })": lambda a, b: np.frexp(a)[0],
+    "({ int n; frexp@(a, &n); n; })": lambda a, b: np.frexp(a)[1] * np.isfinite(a),
     "__builtin_isunordered(a, b)": lambda a, b: np.isnan(a) | np.isnan(b),
 }
 # The range to try each over, beside the special values.
@@ -126,8 +132,14 @@ def pairs(kind, count):
     ends = short * np.stack(
         [dice.choice([limits.tiny, limits.max / 999], shape[1]), [1] * shape[1]]
     )
+    # Sums that carry, and differences that cancel, with a last bit far below a tie.
+    ones = 2 - np.ldexp(1.0, -dice.integers(1, limits.nmant + 1, shape[1]))
+    last = 1 + np.ldexp(1.0, -dice.integers(1, limits.nmant + 1, shape[1]))
+    apart = np.ldexp(
+        last * dice.choice([-1, 1], shape[1]), -dice.integers(0, limits.nmant + 6, shape[1])
+    )
     families = [special_pairs(kind), bits.view(kind), near.view(kind), short, ends.astype(kind)]
-    return np.concatenate(families, axis=1)
+    return np.concatenate([*families, np.stack([ones, apart]).astype(kind)], axis=1)
 
 
 def assert_same(expression, ours, right, a, b):

@@ -2,6 +2,7 @@
 
 import binascii
 import random
+import struct
 
 import pytest
 
@@ -111,6 +112,35 @@ def test_a_log_is_read_in_any_pieces_and_from_any_cookie_even_after_a_reboot(mot
     mote.do("ERASE", LINEAR)
     mote.cut_power()
     assert mote.read_to_end(LINEAR) == b""
+
+
+def test_an_empty_record_takes_no_room_and_a_seek_may_go_to_the_end(mote):
+    _, end = mote.write(LINEAR, b"one")
+    assert mote.write(LINEAR, b"") == (False, end) and mote.do("SYNC", LINEAR) == (0, 0)
+    assert mote.ask(order("SEEK", LINEAR), end + 1)[0] == EINVAL
+    mote.do("SEEK", LINEAR, end)
+    mote.write(LINEAR, b"two")
+    assert mote.read_to_end(LINEAR) == b"two"
+
+
+def test_a_log_and_a_configuration_are_read_in_the_format_that_was_released(mote):
+    record = struct.pack("<BBH", 3, 0xFC, binascii.crc_hqx(b"old", 0xFFFF)) + b"old"
+    for sector, number in ((0, 0), (1, 0xFFFE), (2, 0xFFFF)):
+        header = b"LOG1" + struct.pack("<HH", number, number ^ 0xFFFF)
+        mote.board.program_external_flash(BASES[CIRCULAR] + sector * SECTOR, header + record)
+    assert mote.read_to_end(CIRCULAR) == b"old" * 3
+
+    for sector, slot, number, page in ((0, 0, 65_535, 16), (1, 0, 65_536, 17), (1, 1, 65_537, 254)):
+        start, version = BASES[CONFIG] + sector * SECTOR, struct.pack("<I7xB", number, page)
+        commit = version + bytes(byte ^ 0xFF for byte in version)
+        mote.board.program_external_flash(start + 32 * slot, commit)
+        mote.board.program_external_flash(start + 256 * page, bytes([page]) * 256)
+    assert mote.do("MOUNT", CONFIG)[0]
+    mote.write(CONFIG, b"new", 1791)
+    mote.do("SYNC", CONFIG)
+    mote.cut_power()
+    mote.do("MOUNT", CONFIG)
+    assert mote.read(CONFIG, CONFIG_BYTES) == b"\xff" * 1791 + b"new" + b"\xfe" * 254
 
 
 def test_a_linear_log_fills_and_then_refuses(mote, rng):

@@ -6,9 +6,7 @@ from hil.emulator import Network
 from hil.firmware.build import build
 from tests.runtime.names import msp430, tinyos
 
-HEADERS = """msp430 AM CC2420 CC2420TimeSyncMessage Ctp CtpDebugMsg Drip Ieee154 Leds Lpl Msp430Adc12
-Msp430Timer msp430usart PlatformLed SensirionSht11 Serial Stm25p TimeSyncMsg UserButton
-limits stdbool""".split()
+HEADERS = ["msp430", "AM", "CC2420", "CC2420TimeSyncMessage", "Ctp", "CtpDebugMsg", "Drip", "Ieee154", "Leds", "Lpl", "Msp430Adc12", "Msp430Timer", "msp430usart", "PlatformLed", "SensirionSht11", "Serial", "Stm25p", "TimeSyncMsg", "UserButton", "limits", "stdbool"]
 PROGRAM = """{includes}
 #define FILLED(type, name) ({{ union {{ type fields; uint64_t bits; }} both; \\
     both.bits = 0, both.fields.name = -1; both.bits; }})
@@ -19,7 +17,9 @@ implementation {{
   void put(uint64_t value) __attribute__((noinline)) {{ results[taken++] = value; }}
   event void Boot.booted() {{ {body} }}
 }}"""
-WIRING = "configuration NamesC {} implementation { components MainC, NamesP; NamesP -> MainC.Boot; }"
+WIRING = (
+    "configuration NamesC {} implementation { components MainC, NamesP; NamesP -> MainC.Boot; }"
+)
 
 
 def fields(layout):

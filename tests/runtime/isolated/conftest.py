@@ -1,0 +1,34 @@
+import functools
+
+import pytest
+
+from hil.firmware.build import build
+from tests.runtime.isolated.harness import source_of, write_harness
+from tests.runtime.isolated.part import Part
+
+
+@pytest.fixture(scope="session")
+def harnessed(tmp_path_factory):
+    @functools.cache
+    def built(component, unwired, beside, defines):
+        folder = tmp_path_factory.mktemp("isolated")
+        functions = write_harness(folder, component, unwired.split(), beside)
+        include = [each for each in [source_of(component).parent] if each.parent.name == "apps"]
+        image = build(folder / "BenchC.nc", folder / "out", defines=dict(defines), include=include)
+        return image, functions
+
+    return built
+
+
+@pytest.fixture
+def isolate(harnessed):
+    """Boots a mote that runs one component. The test fails if it does what would fail on a board."""
+    parts = []
+
+    def boot(component, answers=(), *, unwired="", beside="", id=1, **defines):
+        built = harnessed(component, unwired, beside, tuple(defines.items()))
+        parts.append(Part(*built, answers, id))
+        return parts[-1]
+
+    yield boot
+    assert [str(found) for part in parts for found in part.network.take_findings()] == []
