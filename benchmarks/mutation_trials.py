@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from itertools import accumulate
 from pathlib import Path
 from typing import Literal
 
@@ -52,17 +53,19 @@ Outcome = Literal["invalid", "unbuilt", "survived", "caught"]
 class Survey:
     """What mutation_survey.py noted of each test, on the unchanged firmware."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, most_seconds: float) -> None:
+        self._most_seconds, self._own_seconds = most_seconds, dict[str, float]()
         self._lines: dict[str, dict[str, list[int]]] = {}
         self._seconds: dict[str, float] = Counter()
         self._built: dict[str, set[str]] = defaultdict(set)
         for entry in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             self._lines[entry["test"]] = entry["lines"]
+            self._own_seconds[entry["test"]] = entry["seconds"]
             self._seconds[_file_of(entry["test"])] += entry["seconds"]
             self._built[_file_of(entry["test"])].update(entry["lines"])
 
     def tests_for(self, mutant: Mutant) -> list[str]:
-        """Those that build its file. Those that run its line come first, the quickest files first."""
+        """Those that build its file: first those that run its line, and the quickest first."""
         unseen = [tests for path, tests in UNSEEN.items() if re.search(path, mutant.file)]
         ranks = {}
         for test, lines in self._lines.items():
@@ -76,7 +79,9 @@ class Survey:
             # A test that starts no mote may look at one that a fixture of its file has run.
             elif mutant.file in (lines or self._built[file]):
                 ranks[test] = 3
-        return sorted(ranks, key=lambda t: (ranks[t], self._seconds[_file_of(t)], _file_of(t)))
+        tests = sorted(ranks, key=lambda t: (ranks[t], self._seconds[_file_of(t)], _file_of(t)))
+        totals = accumulate(self._own_seconds[test] for test in tests)
+        return [t for t, total in zip(tests, totals, strict=True) if total <= self._most_seconds]
 
 
 class Scratch:
@@ -98,10 +103,10 @@ class Scratch:
             "MUTATION_SURVEY": str(folder / "survey.jsonl"),
         }
 
-    def survey(self) -> Survey:
+    def survey(self, most_seconds: float) -> Survey:
         """Runs every test, since one that fails anyway would seem to catch every mutant."""
         _require_a_pass(*self.pytest(["-pmutation_survey", *TESTS]))
-        return Survey(self._folder / "survey.jsonl")
+        return Survey(self._folder / "survey.jsonl", most_seconds)
 
     def require_that_flash_test_passes(self) -> None:
         """As `survey`, for trials of that command alone."""

@@ -10,6 +10,7 @@ without them too.
 """
 
 import argparse
+import math
 import os
 import re
 import sys
@@ -93,6 +94,12 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--files", default="", help="change only files whose path matches this")
     parser.add_argument("--known", action="store_true", help="put in the known bugs instead")
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=math.inf,
+        help="give each change only this much CPU time of tests, so that fewer may be caught",
+    )
     options = parser.parse_args()
     if options.count < 1:
         parser.error("--count is at least 1")
@@ -105,7 +112,7 @@ def main() -> None:
             print(f"\n`flash test` caught {outcomes['caught']} of {len(bugs)} known bugs.")
             sys.exit(outcomes["caught"] < len(bugs))
         drawn = (m for m in draw(scratch.nesc, options.seed) if re.search(options.files, m.file))
-        print_rates(run_trials(scratch, drawn, options.count, scratch.survey()))
+        print_rates(run_trials(scratch, drawn, options.count, scratch.survey(options.seconds)))
 
 
 if __name__ == "__main__":

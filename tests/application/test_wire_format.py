@@ -1,4 +1,4 @@
-"""The numbers and layouts by which stored records are read, and motes of two builds understand each other."""
+"""The numbers and layouts by which motes that were flashed earlier are still understood."""
 
 import pytest
 
@@ -7,7 +7,41 @@ from hil.faultdetect.harness import WIRE
 from hil.firmware.toolchain import NESC
 
 FIRST_AM_TYPE = 0x9D
-AM_TYPES = ["PACE_NOTICE", "PROBE", "RELAY_CALL", "REPLY", "IDENTIFY", "IDENTITY", "RELAYED", "INJECT", "READ_TIMES", "STATE_TIMES", "READ_CHECKSUM", "READ_ROUTE", "ROUTE", "READ_MEMORY", "MEMORY", "WRITE_MEMORY", "LINK_FAULT", "SNIFF", "SNIFFED", "READING", "ALARM", "ALARM_UPDATE", "START", "STOP", "SUPPLY", "SAMPLE_RECORD", "READ_STATE", "STATE_PART", "READ_STATUS", "STATUS", "LOAD_ROW", "GO_QUIET", "PAUSE_RADIO"]
+AM_TYPES = [
+    "PACE_NOTICE",
+    "PROBE",
+    "RELAY_CALL",
+    "REPLY",
+    "IDENTIFY",
+    "IDENTITY",
+    "RELAYED",
+    "INJECT",
+    "READ_TIMES",
+    "STATE_TIMES",
+    "READ_CHECKSUM",
+    "READ_ROUTE",
+    "ROUTE",
+    "READ_MEMORY",
+    "MEMORY",
+    "WRITE_MEMORY",
+    "LINK_FAULT",
+    "SNIFF",
+    "SNIFFED",
+    "READING",
+    "ALARM",
+    "ALARM_UPDATE",
+    "START",
+    "STOP",
+    "SUPPLY",
+    "SAMPLE_RECORD",
+    "READ_STATE",
+    "STATE_PART",
+    "READ_STATUS",
+    "STATUS",
+    "LOAD_ROW",
+    "GO_QUIET",
+    "PAUSE_RADIO",
+]
 PACE = {"run": 1, "sample": 4, "period": 4, "age": 2}
 SETTINGS = {"learning": 2, "threshold": 2}
 COUNTS = dict.fromkeys(("beacons", "readings", "alarms", "others", "originated", "notices"), 4)

@@ -230,3 +230,19 @@ def test_the_heap_leaves_a_deep_stack_256_bytes_more(tmp_path):
       while (!(block = malloc(size))) size -= 2;
       put(deep - (block + size));"""
     assert 256 <= results_of(body, tmp_path, 1)[0] < 300
+
+
+def test_products_are_right_though_an_interrupt_uses_the_multiplier_too(tmp_path):
+    functions = """volatile int a = 301, count; volatile long b = 70001; volatile float c = 1.1f;
+    __attribute__((interrupt(10))) void tick(void) { count += a * a != 0; }"""
+    body = """int wrong = 0;
+      *(volatile int *)0x120 = 0x5A1A, *(volatile char *)0 = 1; /* the watchdog, every 512 cycles */
+      __asm__ volatile("eint");
+      for (int n = 0; n < 3000; n++) {
+        wrong += a * (a - 200) != 30401 || b * b != 70001UL * 70001 || c * c != 1.1f * 1.1f;
+        for (volatile int wait = n % 7; wait--;) continue;
+      }
+      put(wrong), put(count);
+      *(volatile int *)0x120 = 0x5A80;"""
+    wrong, interrupts = results_of(body, tmp_path, 2, functions)
+    assert wrong == 0 and interrupts > 1000

@@ -68,8 +68,14 @@ SERIES = {
 }
 TWO_ARGUMENTS = ("pow", "hypot", "atan2")
 CONVERSIONS = ["(int32_t)a", "(uint32_t)a", "*(int32_t *)&a", "*(uint32_t *)&a"]
+WHOLE = {
+    "(int64_t)a": (2**63, np.trunc),
+    "(uint64_t)fabs@(a)": (2**64, lambda a: np.trunc(abs(a))),
+    "lrint@(a)": (2**30, np.rint),
+    "lround@(a)": (2**20, lambda a: EXACT["round@(a)"](a, a)),
+}
 CALLS = {name: f"{name}@(a{', b' * (name in TWO_ARGUMENTS)})" for name in SERIES}
-EXPRESSIONS = ["a", *ARITHMETIC, *COMPARISONS, *EXACT, *CALLS.values(), *CONVERSIONS]
+EXPRESSIONS = ["a", *ARITHMETIC, *COMPARISONS, *EXACT, *CALLS.values(), *CONVERSIONS, *WHOLE]
 
 
 class Calculator:
@@ -175,6 +181,15 @@ def test_conversions_to_and_from_integers(mote):
     assert_same("to signed", mote("(int32_t)a", a, a), a.astype("<i4"), a, a)
 
 
+def test_conversions_through_64_bits_and_to_the_nearest_long(mote):
+    dice = np.random.default_rng(2)
+    for expression, (limit, right) in WHOLE.items():
+        halves = np.arange(-5, 6) / 2
+        sizes = limit * np.ldexp(dice.uniform(-0.99, 0.99, 100), -(np.arange(100) % 66))
+        a = np.concatenate([halves, sizes]).astype(mote.type)
+        assert_same(expression, mote(expression, a, a), right(a) + 0, a, a)
+
+
 def test_the_exact_functions_of_math_h(mote):
     a, b = pairs(mote.type, 50)
     for expression, right in EXACT.items():
@@ -195,6 +210,24 @@ def test_the_other_functions_are_within_a_few_units_of_the_last_place(mote, name
     units = abs(ours - right) / np.spacing(np.minimum(abs(right), np.finfo(mote.type).max / 2))
     close = (ours == right) | (np.isnan(ours) & np.isnan(right)) | (units <= 8)
     assert close.all(), np.stack([a, b, ours, right], axis=1)[~close][:5]
+
+
+def test_results_near_the_ends_of_their_range_and_powers_of_negative_numbers(mote):
+    limits = np.finfo(mote.type)
+    top, bottom = np.log(limits.max), np.log(limits.smallest_subnormal)
+    cases = [
+        ("exp", [top - 0.01, top + 0.01, bottom + 1, bottom - 1], 0),
+        ("exp2", [limits.maxexp - 1, limits.minexp - limits.nmant], 0),
+        ("cosh", [top + 0.5, -top - 0.5], 0),
+        ("tanh", [6, 8, 12, 15, 17], 0),
+        ("hypot", [limits.max / 2, limits.tiny], [limits.max / 3, limits.tiny]),
+        ("pow", [-2, -2, -2, -1, 2, 2], [65, 66, -67, 101, limits.maxexp - 1, limits.minexp - 3]),
+    ]
+    for name, a, b in cases:
+        a, b = (each.astype(mote.type) for each in np.broadcast_arrays(a, b))
+        function = getattr(np, {"pow": "power"}.get(name, name))
+        right = function(*[each.astype(np.longdouble) for each in (a, b)[: function.nin]])
+        np.testing.assert_array_max_ulp(mote(CALLS[name], a, b), right.astype(mote.type), 8)
 
 
 def test_whole_powers_and_their_logarithms_are_whole(mote):

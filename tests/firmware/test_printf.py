@@ -39,6 +39,8 @@ def a_case(dice):
     )
     precision = "" if kind == "c" else precision
     ours = theirs = [dice.randrange(-9, 10) for _ in range((width + precision).count("*"))]
+    if width == "*" and ours[0] < 0:
+        flags = flags.replace("0", "")  # glibc may pad a real number with zeros on its right
     if kind in "cs":
         word = dice.choice(["mote", "a ~ b", ""]) if kind == "s" else "x"
         ours, theirs = (
@@ -70,7 +72,7 @@ def printed_by(body, folder):
     return network.boards[0].peek(image.symbols["text"], 7000).rstrip(b"\0").decode(), image
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MOTEHIL_FORMATS", "1"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MOTEHIL_FORMATS", "4"))))
 def test_every_format_prints_as_the_hosts_c_library_does(seed, tmp_path):
     dice, calls, right = random.Random(seed), [], []
     for ours, arguments, theirs, values in (a_case(dice) for _ in range(CASES)):
@@ -92,6 +94,23 @@ def test_the_kin_of_printf_and_a_program_with_no_floats(tmp_path):
     text, image = printed_by(body, tmp_path)
     assert text == "12345 7 1100%\n7\n1 %y %d\n"
     assert [name for _, _, name in image.functions if "float" in name] == []
+
+
+def test_the_rarer_conversions_and_the_longest_numbers(tmp_path):
+    body = r"""char to[400], *none = 0; signed char small[2] = {9, 9};
+        long large = -1; int wide[] = {97, 98, 0};
+        printf("%s|%.2s|%ls|%c%hhn%ln|", none, "abc", wide, 0x141, small, &large);
+        printf("%d %d %ld|%#llo|%Lg|%m\n", small[0], small[1], large, -1ULL, 1.5L);
+        printf("%d %d ", snprintf(0, 0, "%5d", 1), sprintf(to, "%300d", 7)), puts(to + 298);
+        printf("%.0f %.0f %.1f %.0e %.1a %.0a %.3f\n",
+               0.5, 0.50001, 0.04, 9.5, 1.96875, 1.5, 0.0005);
+        printf("%g %g %g %.0f\n", 1e-4, 123456.0, 1234567.0, 1e23);"""
+    assert printed_by(body, tmp_path)[0].splitlines() == [
+        "(null)|ab|ab|A|14 9 14|01777777777777777777777|1.5|(no errno)",
+        "5 300  7",
+        "0 1 0.0 1e+01 0x2.0p+0 0x2p+0 0.001",
+        "0.0001 123456 1.23457e+06 99999999999999991611392",
+    ]
 
 
 def application(folder, code):

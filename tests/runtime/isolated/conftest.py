@@ -6,6 +6,10 @@ from hil.firmware.build import build
 from tests.runtime.isolated.harness import source_of, write_harness
 from tests.runtime.isolated.part import Part
 
+VOLUMES = """<volume_table>
+  <volume name="SMALL" size="65536" base="65536"/> <volume name="LARGE" size="131072" base="131072"/>
+</volume_table>"""
+
 
 @pytest.fixture(scope="session")
 def harnessed(tmp_path_factory):
@@ -13,6 +17,8 @@ def harnessed(tmp_path_factory):
     def built(component, unwired, beside, defines):
         folder = tmp_path_factory.mktemp("isolated")
         functions = write_harness(folder, component, unwired.split(), beside)
+        if "VOLUME_" in component:
+            (folder / "volumes-stm25p.xml").write_text(VOLUMES)
         include = [each for each in [source_of(component).parent] if each.parent.name == "apps"]
         image = build(folder / "BenchC.nc", folder / "out", defines=dict(defines), include=include)
         return image, functions
@@ -22,7 +28,7 @@ def harnessed(tmp_path_factory):
 
 @pytest.fixture
 def isolate(harnessed):
-    """Boots a mote that runs one component. The test fails if it does what would fail on a board."""
+    """Boots a mote with one component. The test fails if it does what would fail on a board."""
     parts = []
 
     def boot(component, answers=(), *, unwired="", beside="", id=1, **defines):

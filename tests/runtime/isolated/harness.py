@@ -40,7 +40,11 @@ implementation {{
     uint8_t number = *asked.number;
     __asm__ volatile("" : : "r"(&asked) : "memory");
     {cases}
-    if (number == {set_register}) REGISTER8(*asked.values[0]) = *asked.values[1];
+    if (number == {set_register}) {{
+      uint16_t address = *asked.values[0], value = *asked.values[1];
+      if (address < 0x100) REGISTER8(address) = value;
+      else REGISTER16(address) = value;
+    }}
     __asm__ volatile("" : : "r"(&asked) : "memory");
     if (number) *asked.number = 0;
     post serve();
@@ -127,11 +131,10 @@ def _case(number, function):
 def _stub(number, function):
     declared = [f"{kind} a{n}" for n, kind in enumerate(function.parameters)]
     text = "".join(f"PUT(stub.values[{n}], a{n}); " for n in range(len(declared)))
-    if function.result == "void":
-        body = f"atomic {{ {text} askHost({number}); }}"
-    else:
-        body = f"{function.result} result; atomic {{ {text} askHost({number}); GET(result, stub.result); }}"
-        body += " return result;"
+    text += f"askHost({number});"
+    if function.result != "void":
+        text = f"{function.result} result; {text} GET(result, stub.result); return result;"
+    body = f"atomic {{ {text} }}"
     return f"{function.kind} {function.result} {_applied(function, declared)} {{ {body} }}"
 
 
@@ -151,12 +154,8 @@ def write_harness(folder, component, unwired=(), beside=""):
     ).groups()
     formals = [re.findall(r"\w+", each.partition("@")[0])[-1] for each in _items(formals)]
     ports = re.sub(r'#include "(.*)"', lambda found: _source(found[1]), ports)
-    includes, functions, mirrored, wires = (
-        _INCLUDE.findall(text.partition("{")[0]),
-        [],
-        [],
-        [beside],
-    )
+    includes = _INCLUDE.findall(text.partition("{")[0])
+    functions, mirrored, wires = [], [], [beside]
     for side, declaration in _BARE_FUNCTION.findall(ports):
         (function,) = _functions(declaration, "", "", side == "uses")
         functions.append(function)

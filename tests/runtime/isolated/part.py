@@ -40,8 +40,8 @@ class Part:
         self.run(settle)
         return None if function.result == "void" else _typed(function.result, result)
 
-    def set_register(self, address, byte):
-        self._ask(SET_REGISTER, address, byte)
+    def set_register(self, address, value):
+        self._ask(SET_REGISTER, address, value)
 
     def _ask(self, number, *values):
         self._write(self._asked, number, 0, *values)

@@ -4,7 +4,7 @@ import struct
 
 import pytest
 
-from tests.runtime.isolated.part import EBUSY, EINVAL, ERESERVE, ESIZE, FAIL, SUCCESS
+from tests.runtime.isolated.part import EBUSY, EINVAL, ERESERVE, ESIZE, FAIL, STEP_S, SUCCESS
 
 ADC12CTL0, ADC12CTL1, ADC12MCTL0, P6DIR, P6SEL = 0x1A0, 0x1A2, 0x80, 0x36, 0x37
 REFON, REF2_5V = 0x20, 0x40
@@ -183,3 +183,33 @@ def test_the_supply_can_be_streamed(isolate, sensor):
     part("ReadStream.read", 1000, settle=0.03)
     assert part.took()[-1] == ("ReadStream.readDone", SUCCESS, 1000)
     assert part.word(buffer + 4) == pytest.approx(4095, abs=3)
+
+
+def test_the_boards_sensors_share_one_settling_of_the_reference(isolate):
+    beside = 'enum { A = unique("AdcReaderP"), B = unique("AdcReaderP") };'
+    part = isolate("AdcP", {"Input.get": lambda reader: 7 + 3 * reader}, beside=beside)
+    assert [part("Read.read", reader) for reader in (0, 1, 0)] == [SUCCESS, SUCCESS, EBUSY]
+    assert part.took() == [("Timer.startOneShot", 19)]
+    part.run(0.018, step=0.002)
+    served = [call[:3] for call in part.does("Timer.fired")]
+    assert served == [("Read.readDone", 1, 0), ("Read.readDone", 0, 0), ("Timer.startOneShot", 20)]
+    assert (part.word(ADC12CTL0), part.byte(P6DIR), part.byte(P6SEL)) == (0x930, 0x7F, 0x80)
+    assert [call[0] for call in part.does("Read.read", 1)] == [
+        *("Timer.stop", "Read.readDone", "Timer.startOneShot")
+    ]
+    assert part.does("Timer.fired") == [] and part.word(ADC12CTL0) == 0
+    assert part.does("Read.read", 1) == [("Timer.startOneShot", 19)]
+
+
+@pytest.mark.parametrize("tinyos_clocks", [False, True])
+def test_readings_under_512_us_apart_are_paced_by_timer_a(isolate, tinyos_clocks):
+    beside = 'enum { SLOW = unique("TinyosClocks") };' * tinyos_clocks
+    part = isolate("AdcSamplesP", beside=beside)
+    part("AdcSamples.start", 0, config(sref=0), 511, settle=0)
+    part.run(0.02, step=STEP_S / 5)
+    assert 39 <= len(part.took("AdcSamples.sampled")) <= 70 and part("TimerAMustRun.getNow")
+    assert part.does("AdcSamples.stop", 0, only="Alarm") == [] and not part("TimerAMustRun.getNow")
+    part("AdcSamples.start", 0, config(sref=0), 512)
+    assert part.took("Alarm") == [("Alarm.startAt", 0, 512)]
+    part.answers["Alarm.getNow"] = 1024
+    assert ("AdcSamples.late", 0) in part.does("Alarm.fired")

@@ -1,6 +1,7 @@
 """The parts that carry commands and their replies."""
 
 import struct
+from binascii import crc_hqx
 
 from tests.runtime.isolated.part import EALREADY, EINVAL, ENOMEM, EOFF, ESIZE, FAIL, SUCCESS
 
@@ -98,3 +99,14 @@ def test_a_relay_answers_through_its_gateway_and_tries_a_sleeping_mote_once(isol
     assert part.does("FromHost.receive", 0, parcel, 3) == []
     part("FromHost.receive", 0, parcel, 4)
     assert part.does("AMSend.sendDone", 0, FAIL) == [("Events.sent", 300, False)]
+
+
+def test_a_checksum_is_of_one_to_eight_segments_of_main_flash(isolate):
+    part = isolate("IdentityP")
+    value = part.hold(bytes(4))
+    for first, count in ((31, 1), (127, 2), (32, 0), (32, 9)):
+        assert part("ReadChecksum.run", bytes([0, first, count]), value) == EINVAL
+    for first, count in ((32, 8), (127, 1)):
+        assert part("ReadChecksum.run", bytes([0, first, count]), value) == SUCCESS
+        data = part.board.peek(512 * first, 512 * count)
+        assert (part.word(value), part.word(value + 2)) == (crc_hqx(data, 0), sum(data) % 65536)

@@ -303,3 +303,17 @@ def test_tinyoss_other_senders_reach_the_link(isolate, sender):
     assert part("AMSend.send", 9, packet, 29) == ESIZE
     assert part("AMSend.send", 9, packet, 2) == EOFF
     assert (part("AMPacket.type", packet), part("Packet.maxPayloadLength")) == (6, 28)
+
+
+def test_a_reading_of_the_channels_strength_waits_for_the_receiver(isolate):
+    part = isolate("CC2420RssiP", {"Turn.isPowered": True})
+    assert part.does("Turn.offered") == [] and part.does("Read.read") == [("Turn.request",)]
+    assert part("Read.read") == EBUSY and part.does("Turn.offered") == [("Turn.request",)]
+    part.answers["Turn.hold"] = True
+    assert part.does("Turn.offered") == [("Turn.release",), ("Turn.request",)]
+    part.answers["Chip.readRssi"] = lambda at: part.board.program(at, b"\xce") or True
+    assert part.does("Turn.offered")[1:] == [("Read.readDone", SUCCESS, -50 - 45 + 172)]
+    part.answers["Turn.isPowered"] = False
+    assert part("Read.read") == SUCCESS and part.does("Turn.offered") == [
+        ("Read.readDone", FAIL, 0)
+    ]

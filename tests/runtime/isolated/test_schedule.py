@@ -1,4 +1,4 @@
-"""The steps of a round, and when the radio is on for them. docs/explanation/duty-cycle.md has the times."""
+"""The steps of a round, and when the radio is on, as docs/explanation/duty-cycle.md has them."""
 
 import struct
 

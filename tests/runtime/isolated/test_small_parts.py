@@ -194,3 +194,10 @@ def test_a_program_fails_if_the_flash_is_protected_or_does_not_keep_it(
     assert calls[-1] == ("FlashJob.done", 3, result)
     pages = [("Bus.beginAt", 3, 0x200FA), ("Bus.beginAt", 2, 0x20100), ("Bus.beginAt", 3, 0x20100)]
     assert result or calls[:-1] == pages
+
+
+def test_a_client_that_is_not_wired_is_refused(isolate):
+    part = isolate("new ArbitratedReadC(uint16_t)", unwired="Service Resource")
+    assert part("Read.read", 1) == FAIL
+    part = isolate("new ArbitratedReadStreamC(2, uint16_t)", unwired="Service Resource")
+    assert (part("ReadStream.read", 1, 9), part("ReadStream.postBuffer", 1, 0, 9)) == (FAIL, FAIL)

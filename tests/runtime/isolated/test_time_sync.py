@@ -157,3 +157,24 @@ def test_the_radio_starts_by_tinyoss_other_names_for_it(isolate, name):
     part = isolate(name, MOTEHIL_TIMESTAMPS=1)
     part("SplitControl.start", settle=0.005)
     assert part.took() == [("SplitControl.startDone", SUCCESS)]
+
+
+def test_a_frame_with_no_capture_has_no_time_and_an_event_time_starts_as_invalid(isolate):
+    part, written = isolate("SfdCaptureP", MOTEHIL_TIMESTAMPS=1), []
+    part.answers["Chip.overwrite"] = lambda at, data, n: written.append(
+        (at, part.board.peek(data, n))
+    )
+    packet = part.hold(bytes([20]) + bytes(59))
+    for name, has_event in (("loaded", 0), ("loaded", 1), ("transmitting", 1), ("received", 1)):
+        part.board.program(packet + 45, bytes([has_event]))
+        part("Millis.set", packet, 70_000)
+        assert (part("Millis.isValid", packet), part("Ticks.timestamp", packet)) == (
+            True,
+            70_000 * 32 + 16,
+        )
+        assert part("Millis.timestamp", packet) == 70_000
+        part(f"Stamps.{name}", packet)
+        assert (part("Millis.isValid", packet), part("Ticks.timestamp", packet)) == (False, 2**31)
+    assert written == [(15, (2**31).to_bytes(4))] and part.board.peek(packet + 44, 2) == b"\1\0"
+    part("Ticks.set", packet, 9), part("Millis.clear", packet)
+    assert not part("Ticks.isValid", packet)

@@ -36,7 +36,9 @@ def merged(*tables):
 
 def _usart(n, start):
     old = f"UCTL{n} UTCTL{n} URCTL{n} UMCTL{n} UBR0{n} UBR1{n} RXBUF{n} TXBUF{n}"
-    new = " ".join(f"U{n}{name}" for name in ["CTL", "TCTL", "RCTL", "MCTL", "BR0", "BR1", "RXBUF", "TXBUF"])
+    new = " ".join(
+        f"U{n}{name}" for name in ["CTL", "TCTL", "RCTL", "MCTL", "BR0", "BR1", "RXBUF", "TXBUF"]
+    )
     return registers(start, 1, old) | registers(start, 1, new)
 
 

@@ -6,7 +6,29 @@ from hil.emulator import Network
 from hil.firmware.build import build
 from tests.runtime.names import msp430, tinyos
 
-HEADERS = ["msp430", "AM", "CC2420", "CC2420TimeSyncMessage", "Ctp", "CtpDebugMsg", "Drip", "Ieee154", "Leds", "Lpl", "Msp430Adc12", "Msp430Timer", "msp430usart", "PlatformLed", "SensirionSht11", "Serial", "Stm25p", "TimeSyncMsg", "UserButton", "limits", "stdbool"]
+HEADERS = [
+    "msp430",
+    "AM",
+    "CC2420",
+    "CC2420TimeSyncMessage",
+    "Ctp",
+    "CtpDebugMsg",
+    "Drip",
+    "Ieee154",
+    "Leds",
+    "Lpl",
+    "Msp430Adc12",
+    "Msp430Timer",
+    "msp430usart",
+    "PlatformLed",
+    "SensirionSht11",
+    "Serial",
+    "Stm25p",
+    "TimeSyncMsg",
+    "UserButton",
+    "limits",
+    "stdbool",
+]
 PROGRAM = """{includes}
 #define FILLED(type, name) ({{ union {{ type fields; uint64_t bits; }} both; \\
     both.bits = 0, both.fields.name = -1; both.bits; }})

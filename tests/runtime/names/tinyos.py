@@ -78,7 +78,9 @@ RATES = {
 }
 
 SIZES = {
-    **dict.fromkeys(["bool", "error_t", "am_id_t", "am_group_t", "nx_am_id_t", "collection_id_t"], 1),
+    **dict.fromkeys(
+        ["bool", "error_t", "am_id_t", "am_group_t", "nx_am_id_t", "collection_id_t"], 1
+    ),
     **dict.fromkeys(["am_addr_t", "nx_am_addr_t", "ieee154_saddr_t", "ieee154_panid_t"], 2),
     **dict.fromkeys(["storage_addr_t", "storage_len_t", "storage_cookie_t", "timesync_radio_t"], 4),
     **{"u_int8_t": 1, "u_int16_t": 2, "u_int32_t": 4, "u_int64_t": 8, "ieee_eui64_t": 8},

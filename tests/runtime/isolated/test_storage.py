@@ -1,0 +1,71 @@
+"""The volumes' answers when the flash fails, and the length of their steps."""
+
+import pytest
+
+from tests.runtime.isolated.part import EBUSY, EINVAL, EOFF, ESIZE, FAIL, SUCCESS
+
+SECTOR = 65536
+
+
+def steps(part, only):
+    calls = []
+    while not part("Job.step", settle=0):
+        calls += part.took(only)
+        assert len(calls) < 99
+    return calls + part.took(only)
+
+
+def test_a_block_is_read_a_page_at_a_time_and_reports_a_failure(isolate):
+    part = isolate("new BlockVolumeP(VOLUME_LARGE)")
+    limits = [(2 * SECTOR + 1, 0), (1, 2 * SECTOR), (2 * SECTOR, 0), (0, 0)]
+    assert [part("BlockRead.read", at, 0, n) for at, n in limits] == [EINVAL, EINVAL, 0, EBUSY]
+    part("Job.done", SUCCESS), part("BlockRead.read", SECTOR - 10, 1000, 300)
+    assert [call[1:] for call in steps(part, "Flash")] == [
+        *((2, SECTOR - 10, 1000, 10), (3, 0, 1010, 256), (3, 256, 1266, 34))
+    ]
+    assert part.does("Job.done", FAIL) == [("BlockRead.readDone", SECTOR - 10, 1000, 300, FAIL)]
+    assert [part("BlockRead.computeCrc", 1, 70_000, crc) for crc in (999, 5)] == [SUCCESS, EBUSY]
+    assert part.does("Job.done", FAIL) == [("BlockRead.computeCrcDone", 1, 70_000, 999, FAIL)]
+    for name, calls in (("erase", [("Flash.erase", 2), ("Flash.erase", 3)]), ("sync", [])):
+        assert part.does(f"BlockWrite.{name}") == [("Job.start",)] and steps(part, "Flash") == calls
+        assert part.does("Job.done", FAIL) == [(f"BlockWrite.{name}Done", FAIL)]
+
+
+def test_a_configuration_needs_two_sectors_and_a_mount_that_worked(isolate):
+    assert isolate("new ConfigVolumeP(VOLUME_SMALL)")("Mount.mount") == ESIZE
+    part = isolate("new ConfigVolumeP(VOLUME_LARGE)", {"Pages.wasEverCommitted": True})
+    for result, then in ((FAIL, EOFF), (SUCCESS, SUCCESS)):
+        assert part.does("Mount.mount") == [("Pages.abandon",), ("Job.start",)]
+        assert part("Mount.mount") == EBUSY
+        assert part.does("Job.done", result) == [("Mount.mountDone", result)]
+        assert part("Config.commit") == then
+    assert part.does("Job.done", FAIL) == [("Config.commitDone", FAIL)]
+    limits = [(2049, 0), (SECTOR, 1), (1, 2048), (2048, 0)]
+    assert [part("Config.read", at, 0, n) for at, n in limits] == [EINVAL] * 3 + [SUCCESS]
+    assert steps(part, "Pages.read") == []
+    part("Job.done", SUCCESS), part("Config.read", 250, 1000, 300)
+    assert [call[1:] for call in steps(part, "Pages.read")] == [
+        *((250, 1000, 6), (256, 1006, 256), (512, 1262, 38))
+    ]
+    assert part.does("Job.done", FAIL) == [("Config.readDone", 250, 1000, 300, FAIL)]
+
+
+@pytest.mark.parametrize(
+    ("command", "event"),
+    [
+        (("LogRead.read", 1000, 9), ("LogRead.readDone", 1000, 0)),
+        (("LogRead.seek", 9), ("LogRead.seekDone",)),
+        (("LogWrite.append", 1000, 9), ("LogWrite.appendDone", 1000, 0, False)),
+        (("LogWrite.erase",), ("LogWrite.eraseDone",)),
+        (("LogWrite.sync",), ("LogWrite.syncDone",)),
+    ],
+)
+def test_after_a_failure_a_log_is_mounted_again(isolate, command, event):
+    part = isolate("new LogVolumeP(VOLUME_LARGE, FALSE)")
+    for _ in range(2):
+        assert part.does(*command) == [("Job.start",)]
+        assert part.does("Job.step") == [("Sectors.mount",)]
+        assert part.does("Job.done", FAIL) == [("Sectors.abandon",), (*event, FAIL)]
+    part("LogWrite.sync")
+    assert steps(part, "") == [("Job.start",), ("Sectors.mount",)]
+    assert part.does("Job.done", SUCCESS) == [("LogWrite.syncDone", SUCCESS)]
