@@ -7,7 +7,8 @@ from tests.runtime.isolated.harness import source_of, write_harness
 from tests.runtime.isolated.part import Part
 
 VOLUMES = """<volume_table>
-  <volume name="SMALL" size="65536" base="65536"/> <volume name="LARGE" size="131072" base="131072"/>
+  <volume name="SMALL" size="65536" base="65536"/>
+  <volume name="LARGE" size="131072" base="131072"/>
 </volume_table>"""
 
 
