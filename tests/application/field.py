@@ -51,10 +51,7 @@ def samples_until_in_step(rack, ids, most=30):
         since = max(began, rack.now - ARRIVES_WITHIN_S)
         run_for(rack, 1)
         readings = rack.root.received(Reading, received_at=lambda time, since=since: time > since)
-        for first in (r for r in readings if r.origin == 1):
-            together = (
-                r for r in readings if abs(r.received_at - first.received_at) < ARRIVES_WITHIN_S
-            )
-            if {r.origin for r in together if r.sample == first.sample} >= set(ids):
+        for sample in {r.sample for r in readings if r.origin == 1}:
+            if {r.origin for r in readings if r.sample == sample} >= set(ids):
                 return waited
     return None

@@ -139,6 +139,13 @@ def test_a_restart(deployed, who):
     assert microamperes(rack, 10).max() < 120
 
 
+def test_a_round_that_straddles_the_end_of_a_wait_counts_as_in_step(deployed):
+    rack = deployed(line(4))
+    first = rack.root.received(Reading, origin=1)[-1]
+    rack.sleep((first.received_at + 0.1 - rack.now) % PERIOD_S)
+    assert samples_until_in_step(rack, [1, 2, 3], most=3) == 2
+
+
 def test_motes_that_are_switched_on_at_different_times(open_private, deployment_image):
     """The far ones come first, so they have stopped listening, and have counted more samples."""
     rack = open_private(deployment_image, line(4)).rack

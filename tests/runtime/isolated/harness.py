@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hil.firmware.toolchain import NESC
 
-MOST_ARGUMENTS, VALUE_BYTES = 6, 16
+MOST_ARGUMENTS, VALUE_BYTES, SCRATCH_BYTES = 6, 16, 2048
 SET_REGISTER = 255
 """Asked for in place of a function, since the host can write only to memory."""
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.S)
@@ -24,7 +24,7 @@ module BenchP {{ uses interface Boot as BenchBoot; {ports} }}
 implementation {{
   typedef uint16_t value_t[{value_bytes} / 2];
   norace struct {{ volatile value_t number; value_t result, values[{most}]; }} asked, stub;
-  norace volatile uint8_t scratch[2048];
+  norace volatile uint8_t scratch[{scratch_bytes}];
 
   void askHost(uint8_t number) __attribute__((noinline)) {{
     __asm__ volatile("" : : "r"(&stub) : "memory");
@@ -179,6 +179,7 @@ def write_harness(folder, component, unwired=(), beside=""):
         includes=includes,
         most=MOST_ARGUMENTS,
         set_register=SET_REGISTER,
+        scratch_bytes=SCRATCH_BYTES,
         value_bytes=VALUE_BYTES,
         ports="\n".join(mirrored),
         cases="\n".join(_case(n, each) for n, each in numbered if not each.is_stub),

@@ -1,7 +1,7 @@
 """One component on an emulated mote, with the test in the place of all that it is wired to."""
 
 from hil.emulator import Network
-from tests.runtime.isolated.harness import MOST_ARGUMENTS, SET_REGISTER, VALUE_BYTES
+from tests.runtime.isolated.harness import MOST_ARGUMENTS, SCRATCH_BYTES, SET_REGISTER, VALUE_BYTES
 
 SUCCESS, FAIL, ESIZE, ECANCEL, EOFF, EBUSY, EINVAL, ERETRY, ERESERVE, EALREADY, ENOMEM = range(11)
 STEP_S, SETTLING_S, DEADLINE_S = 50e-6, 0.002, 2
@@ -28,7 +28,7 @@ class Part:
         self._asked, self._stub, self._free = (
             image.symbols[f"BenchP__{name}"] for name in ("asked", "stub", "scratch")
         )
-        self._free += 2
+        self._end = self._free + SCRATCH_BYTES
         self.board.load(image.for_node(id).segments)
         self.run(0.1, step=0.01)
 
@@ -82,6 +82,7 @@ class Part:
     def hold(self, data):
         """Gives the address of a copy in the mote's RAM."""
         address, self._free = self._free, self._free + len(data) + len(data) % 2
+        assert self._free <= self._end, "the mote has no room for more arguments"
         self.board.program(address, data)
         return address
 

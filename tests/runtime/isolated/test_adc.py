@@ -213,3 +213,14 @@ def test_readings_under_512_us_apart_are_paced_by_timer_a(isolate, tinyos_clocks
     assert part.took("Alarm") == [("Alarm.startAt", 0, 512)]
     part.answers["Alarm.getNow"] = 1024
     assert ("AdcSamples.late", 0) in part.does("Alarm.fired")
+
+
+@pytest.mark.parametrize(("clock", "lowest"), [(0, LPM3), (1, LPM3), (2, ACTIVE), (3, LPM1)])
+def test_the_mcu_keeps_the_converters_clock_running_only_during_a_conversion(
+    isolate, clock, lowest
+):
+    part = isolate("AdcSamplesP")
+    part("AdcSamples.start", 0, config(sref=0, clock=clock, divider=7, sht=8), 70_000, settle=0)
+    assert part("McuPowerOverride.lowestState") == lowest
+    part.run(0.1, step=0.002)
+    assert part.took("AdcSamples") and part("McuPowerOverride.lowestState") == LPM3

@@ -110,3 +110,10 @@ def test_a_checksum_is_of_one_to_eight_segments_of_main_flash(isolate):
         assert part("ReadChecksum.run", bytes([0, first, count]), value) == SUCCESS
         data = part.board.peek(512 * first, 512 * count)
         assert (part.word(value), part.word(value + 2)) == (crc_hqx(data, 0), sum(data) % 65536)
+
+
+def test_the_outbox_starts_a_port_that_is_on_only_once(isolate):
+    part = isolate("OutboxP", {"SerialControl.start": EALREADY})
+    for starts in (1, 0):
+        assert len(part.does("Outbox.put", 8, 0, 0, only="SerialControl")) == starts
+        part("Detour.sent")

@@ -7,6 +7,8 @@ import pytest
 from hil.faultdetect.harness import WIRE
 from tests.runtime.isolated.part import EALREADY, EBUSY, FAIL, SUCCESS
 
+TACTL, TAR = 0x160, 0x170
+
 
 @pytest.fixture
 def root(isolate):
@@ -122,3 +124,19 @@ def test_a_sample_is_refused_while_the_detector_is_at_work(isolate):
     part("Judge.restart", 5, 300)
     part.answers["Detector.judge"] = FAIL
     assert (part("Judge.step"), submit(), part("Judge.isBusy")) == (0, FAIL, False)
+
+
+def test_the_boot_stamp_depends_on_the_dcos_count_at_boot_and_at_its_first_use(isolate):
+    """Timer_A is stopped, so that the test can set its count."""
+
+    def stamp(*counts):
+        part = isolate("BootStampP")
+        part.set_register(TACTL, 0), part.set_register(TAR, counts[0])
+        part("Init.init")
+        part.set_register(TAR, counts[1])
+        first = part("Get.get")
+        part.set_register(TAR, 999)
+        assert part("Get.get") == first
+        return first
+
+    assert stamp(0, 7) == 7 and stamp(1, 0) == (25173 + 1) * 25173 % 65536

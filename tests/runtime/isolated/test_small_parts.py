@@ -1,5 +1,7 @@
 """Pins, LEDs, switches and containers, against what their interfaces promise."""
 
+from itertools import count
+
 import pytest
 
 from tests.runtime.isolated.part import EBUSY, FAIL, SUCCESS
@@ -158,9 +160,9 @@ def flash(isolate):
     """The M25P80's driver, with one job. The chip's status and each of its bytes can be set."""
     jobs = [3]
     part = isolate("FlashP", {"Jobs.isEmpty": lambda: not jobs, "Jobs.dequeue": jobs.pop})
-    part.status, part.stored = 2, 0
-    part.answers["Bus.read"] = lambda at, count: part.board.program(
-        at, bytes([part.status] if count == 1 else [part.stored] * count)
+    part.status, part.stored, part.jobs = 2, 0, jobs
+    part.answers["Bus.read"] = lambda at, size: part.board.program(
+        at, bytes([part.status] if size == 1 else [part.stored] * size)
     )
     return part
 
@@ -201,3 +203,15 @@ def test_a_client_that_is_not_wired_is_refused(isolate):
     assert part("Read.read", 1) == FAIL
     part = isolate("new ArbitratedReadStreamC(2, uint16_t)", unwired="Service Resource")
     assert (part("ReadStream.read", 1, 9), part("ReadStream.postBuffer", 1, 0, 9)) == (FAIL, FAIL)
+
+
+@pytest.mark.parametrize(("status", "wakings"), [(0, 0), (2, 1)], ids=["erased", "protected"])
+def test_the_flash_is_woken_again_only_after_a_job_that_failed(flash, status, wakings):
+    times = count(0, 100)
+    flash.jobs.append(4)
+    flash.status, flash.answers["Timer.getNow"] = 0, times.__next__
+    flash("FlashJob.start", 4)
+    flash("Flash.erase", 2)
+    flash.status, flash.answers["FlashJob.step"] = status, True
+    woken = flash.does("Timer.fired").count(("Bus.begin", 0xAB))
+    assert woken == wakings

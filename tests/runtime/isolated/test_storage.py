@@ -1,5 +1,7 @@
 """The volumes' answers when the flash fails, and the length of their steps."""
 
+import struct
+
 import pytest
 
 from tests.runtime.isolated.part import EBUSY, EINVAL, EOFF, ESIZE, FAIL, SUCCESS
@@ -69,3 +71,24 @@ def test_after_a_failure_a_log_is_mounted_again(isolate, command, event):
     part("LogWrite.sync")
     assert steps(part, "") == [("Job.start",), ("Sectors.mount",)]
     assert part.does("Job.done", SUCCESS) == [("LogWrite.syncDone", SUCCESS)]
+
+
+def test_a_sectors_header_is_zeroed_before_the_sector_is_erased(isolate):
+    part, programmed = isolate("new LogSectorsP(VOLUME_LARGE)"), []
+    part.answers["Flash.program"] = lambda sector, at, data, count: programmed.append(
+        (sector, at, part.board.peek(data, count))
+    )
+
+    def erased_by(command):
+        assert any(part(f"Sectors.{command}") for _ in range(9))
+        return [sector for _, sector in part.took("Flash.erase")]
+
+    def header(number):
+        return b"LOG1" + struct.pack("<HH", number, number ^ 0xFFFF)
+
+    assert [erased_by("open") for _ in range(3)] == [[2], [3], [2]]
+    assert (erased_by("erase"), erased_by("open")) == ([2, 3], [])
+    assert programmed == [
+        *((2, 0, header(0)), (3, 0, header(1)), (2, 0, bytes(8)), (2, 0, header(2))),
+        *((3, 0, bytes(8)), (2, 0, bytes(8)), (2, 0, header(0))),
+    ]

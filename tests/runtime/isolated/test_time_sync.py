@@ -178,3 +178,12 @@ def test_a_frame_with_no_capture_has_no_time_and_an_event_time_starts_as_invalid
     assert written == [(15, (2**31).to_bytes(4))] and part.board.peek(packet + 44, 2) == b"\1\0"
     part("Ticks.set", packet, 9), part("Millis.clear", packet)
     assert not part("Ticks.isValid", packet)
+
+
+def test_after_a_long_silence_a_beacon_may_be_out_by_244_ppm_of_it(sync):
+    for round in range(1, 5):
+        hear(sync, 5, round)
+    sync.now += 2**28
+    for round, error, pairs in ((5, 500 + 2**16 + 400, 4), (6, 500 + 2**16, 5)):
+        hear(sync, 5, round, 70_000 + error)
+        assert sync("Info.getNumEntries") == pairs

@@ -171,3 +171,15 @@ def test_each_logged_event_of_ctp_has_its_own_fields_and_the_next_number(isolate
     ]
     part.answers |= {"SendQueue.size": 1, "MessagePool.get": 0, "SendQueue.empty": True}
     assert part.does("Log.logEvent", 1) == [] and part("Log.logEvent", 1) == FAIL
+
+
+def test_half_a_frame_is_forgotten_when_the_port_is_started_again(isolate):
+    part, delivered = isolate("SerialP", {"Acks.empty": True}), []
+    part.answers["Receive.receive"] = lambda type, at, *_: delivered.append(type) or at
+    request = framing.encode(framing.Request(0, framing.Packet(9, b"ab")))
+    for data in (request[:-1], request[-1:], request[:4] + b"\x7d", request[1:]):
+        part("SplitControl.start")
+        for byte in data:
+            part("Uart.received", byte, settle=0)
+        part("SplitControl.stop")
+        assert delivered == [9] * (data == request[1:])
