@@ -44,8 +44,9 @@ UNSEEN = {
     "starter/": "test_(init|own_application)",
     "tos/compat/": "test_makefile",
     "apps/Sniffer/|Sniff.h": "test_air_on_boards",
+    r"(apps|lib)/.*\.h$": "test_wire_format",
 }
-"""By path, tests of what the survey cannot see: assembly, macros, and other processes."""
+"""By path, tests of what the survey cannot see: assembly, headers, and other processes."""
 
 Outcome = Literal["invalid", "unbuilt", "survived", "caught"]
 

@@ -20,7 +20,8 @@ def harnessed(tmp_path_factory):
         functions = write_harness(folder, component, unwired.split(), beside)
         if "VOLUME_" in component:
             (folder / "volumes-stm25p.xml").write_text(VOLUMES)
-        include = [each for each in [source_of(component).parent] if each.parent.name == "apps"]
+        home = source_of(component).parent
+        include = [home] if home.parent.name == "apps" else []
         image = build(folder / "BenchC.nc", folder / "out", defines=dict(defines), include=include)
         return image, functions
 

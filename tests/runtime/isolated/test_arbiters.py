@@ -125,3 +125,10 @@ def test_an_arbitrated_stream_keeps_its_clients_period(isolate):
     assert done == [release, ("ReadStream.readDone", 1, SUCCESS, 70_001)]
     part.answers["Service.read"] = FAIL
     assert part.does("Resource.granted", 1)[1:] == [release, ("ReadStream.readDone", 1, FAIL, 0)]
+
+
+def test_a_client_that_is_not_wired_is_refused(isolate):
+    part = isolate("new ArbitratedReadC(uint16_t)", unwired="Service Resource")
+    assert part("Read.read", 1) == FAIL
+    part = isolate("new ArbitratedReadStreamC(2, uint16_t)", unwired="Service Resource")
+    assert (part("ReadStream.read", 1, 9), part("ReadStream.postBuffer", 1, 0, 9)) == (FAIL, FAIL)

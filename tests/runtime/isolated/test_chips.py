@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.runtime.isolated.part import EINVAL, ENOMEM, FAIL, SUCCESS
+from tests.runtime.isolated.part import EBUSY, EINVAL, ENOMEM, FAIL, SUCCESS
 
 P1IE, P3OUT, P3DIR, P3SEL, P4OUT, ME1, ME2, IE2 = 0x25, 0x19, 0x1A, 0x1B, 0x1D, 0x04, 0x05, 0x01
 U0CTL, U1CTL = 0x70, 0x78
@@ -188,3 +188,21 @@ def test_time_on_the_air_is_worked_out_from_each_frames_length(isolate):
     assert part("StateTime.read", times) == SUCCESS
     sending = int.from_bytes(part.board.peek(times + 20, 4))
     assert sending == pytest.approx(40 * (5 + 12 + 127 + 10) * 32e-6 * 32768, abs=1)
+
+
+def test_a_silent_sht11_is_powered_off_before_the_next_reader_is_served(isolate):
+    part = isolate("Sht11P", beside='enum { A = unique("SensirionSht11C") };')
+    part.board.corrupt_sensor_crc(True)
+    assert [part("Read.read", reader) for reader in (1, 0, 0)] == [SUCCESS, SUCCESS, EBUSY]
+    assert part.took() == [("Timer.startOneShot", 13)]
+    part.run(0.012, step=0.004)
+    (_, sensor, on), deadline = part.does("Timer.fired")
+    assert on and deadline == ("Timer.startOneShot", 400)
+    assert part.does("Timer.fired") == [
+        ("PowerEvents.switched", sensor, False),
+        ("Timer.stop",),
+        ("Timer.startOneShot", 13),
+        ("Read.readDone", 1, FAIL, 0),
+    ]
+    assert part.byte(0x21) & 0x80 == 0 and part.does("Ready.fired", only="Read") == []
+    assert part.does("Timer.fired") == [("Timer.startOneShot", 13)] and part.byte(0x21) & 0x80

@@ -5,7 +5,7 @@ import struct
 import pytest
 
 from tests.runtime.isolated.part import EBUSY, FAIL, SUCCESS
-from tests.runtime.isolated.test_schedule import header
+from tests.runtime.isolated.rounds import header
 
 QUEUE = """enum { CLIENT = unique("CollectionSenderC") };
 components new QueueC(message_t *, 6); Part.Queue -> QueueC;"""

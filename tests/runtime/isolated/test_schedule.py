@@ -1,24 +1,23 @@
 """The steps of a round, and when the radio is on, as docs/explanation/duty-cycle.md has them."""
 
-import struct
-
 import pytest
 
 from tests.runtime.isolated.part import EALREADY, FAIL, SUCCESS
-
-PERIOD, READ_TIME, FORWARDING, FORWARDING_TIME = 30 * 1024, 345, 350, 2543 - 695
-DRIFT = 5
-"""What crystals 120 ppm apart drift in a period, rounded up, and one more."""
-URGENT, STAY_AWAKE, IN_TURN = 5, 1, 2
-NOW, LATER = 2**32 - 100, 2**31
-
-
-def header(origin, options=0, thl=0, type=6, sequence=0, etx=10):
-    return struct.pack(">BBHHBB", options, thl, etx, origin, sequence, type)
-
-
-def pace(run, sample, period=PERIOD, age=0):
-    return struct.pack(">BIIH", run, sample, period, age)
+from tests.runtime.isolated.rounds import (
+    DRIFT,
+    FORWARDING,
+    FORWARDING_TIME,
+    IN_TURN,
+    LATER,
+    NOW,
+    PERIOD,
+    READ_TIME,
+    STAY_AWAKE,
+    URGENT,
+    at,
+    header,
+    pace,
+)
 
 
 @pytest.fixture
@@ -108,12 +107,6 @@ def test_the_sampler_says_how_far_it_moved_or_the_other_is_behind(
 @pytest.fixture
 def children(isolate):
     return isolate(f"new ChildrenP({URGENT})", {"Round.period": PERIOD, "Round.untilForwarding": 9})
-
-
-def at(part, time, name="Timer.fired", *arguments, only=()):
-    """`time` is from the start of forwarding."""
-    part.answers["Round.untilForwarding"] = -time
-    return part.does(name, *arguments, only=only)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import struct
 import pytest
 
 from tests.runtime.isolated.part import SUCCESS
-from tests.runtime.isolated.test_schedule import (
+from tests.runtime.isolated.rounds import (
     DRIFT,
     FORWARDING_TIME,
     IN_TURN,

@@ -1,10 +1,8 @@
 """Pins, LEDs, switches and containers, against what their interfaces promise."""
 
-from itertools import count
-
 import pytest
 
-from tests.runtime.isolated.part import EBUSY, FAIL, SUCCESS
+from tests.runtime.isolated.part import FAIL, SUCCESS
 
 P2IN, P2OUT, P2DIR, P2IFG, P2IES, P2IE, P2SEL, P5OUT = *range(0x28, 0x2F), 0x31
 
@@ -137,81 +135,10 @@ def test_a_pin_that_is_not_there_is_nothing(isolate):
     assert [part(f"GeneralIO.{name}") for name in ("get", "isInput", "isOutput")] == [False] * 3
 
 
-def test_a_silent_sht11_is_powered_off_before_the_next_reader_is_served(isolate):
-    part = isolate("Sht11P", beside='enum { A = unique("SensirionSht11C") };')
-    part.board.corrupt_sensor_crc(True)
-    assert [part("Read.read", reader) for reader in (1, 0, 0)] == [SUCCESS, SUCCESS, EBUSY]
-    assert part.took() == [("Timer.startOneShot", 13)]
-    part.run(0.012, step=0.004)
-    (_, sensor, on), deadline = part.does("Timer.fired")
-    assert on and deadline == ("Timer.startOneShot", 400)
-    assert part.does("Timer.fired") == [
-        ("PowerEvents.switched", sensor, False),
-        ("Timer.stop",),
-        ("Timer.startOneShot", 13),
-        ("Read.readDone", 1, FAIL, 0),
-    ]
-    assert part.byte(0x21) & 0x80 == 0 and part.does("Ready.fired", only="Read") == []
-    assert part.does("Timer.fired") == [("Timer.startOneShot", 13)] and part.byte(0x21) & 0x80
-
-
-@pytest.fixture
-def flash(isolate):
-    """The M25P80's driver, with one job. The chip's status and each of its bytes can be set."""
-    jobs = [3]
-    part = isolate("FlashP", {"Jobs.isEmpty": lambda: not jobs, "Jobs.dequeue": jobs.pop})
-    part.status, part.stored, part.jobs = 2, 0, jobs
-    part.answers["Bus.read"] = lambda at, size: part.board.program(
-        at, bytes([part.status] if size == 1 else [part.stored] * size)
-    )
-    return part
-
-
-def instructions(part):
-    return [call[1] for call in part.took("Bus.begin", "FlashJob.done")]
-
-
-def test_a_flash_that_does_not_wake_fails_its_job_after_5_s(flash):
-    times = iter([0, 6, 7, 5000, 5001])
-    flash.status, flash.answers["Timer.getNow"] = 0, lambda: next(times, 0)
-    assert flash.does("FlashJob.start", 3, only="Timer") == [("Timer.startOneShot", 16)]
-    flash("Timer.fired")
-    assert instructions(flash) == [0xAB, 0x06, 0x05, 0x04]
-    ended = flash.does("Timer.fired", only=("FlashJob", "Bus.begin", "Bus.rest"))[-3:]
-    assert ended == [("FlashJob.done", 3, FAIL), ("Bus.begin", 0xB9), ("Bus.rest",)]
-
-
-@pytest.mark.parametrize(
-    ("status", "stored", "result"), [(0x9C, 0x05, SUCCESS), (0, 0x15, FAIL), (2, 0x05, FAIL)]
-)
-def test_a_program_fails_if_the_flash_is_protected_or_does_not_keep_it(
-    flash, status, stored, result
-):
-    times = iter([0])
-    flash.status, flash.answers["Timer.getNow"] = 0, lambda: next(times, 100)
-    flash("FlashJob.start", 3)
-    flash("Flash.program", 2, 250, b"\x0f" * 40, 40)
-    flash.status, flash.stored, flash.answers["FlashJob.step"] = status, stored, True
-    calls = flash.does("Timer.fired", only=("Bus.beginAt", "FlashJob"))
-    assert calls[-1] == ("FlashJob.done", 3, result)
-    pages = [("Bus.beginAt", 3, 0x200FA), ("Bus.beginAt", 2, 0x20100), ("Bus.beginAt", 3, 0x20100)]
-    assert result or calls[:-1] == pages
-
-
-def test_a_client_that_is_not_wired_is_refused(isolate):
-    part = isolate("new ArbitratedReadC(uint16_t)", unwired="Service Resource")
-    assert part("Read.read", 1) == FAIL
-    part = isolate("new ArbitratedReadStreamC(2, uint16_t)", unwired="Service Resource")
-    assert (part("ReadStream.read", 1, 9), part("ReadStream.postBuffer", 1, 0, 9)) == (FAIL, FAIL)
-
-
-@pytest.mark.parametrize(("status", "wakings"), [(0, 0), (2, 1)], ids=["erased", "protected"])
-def test_the_flash_is_woken_again_only_after_a_job_that_failed(flash, status, wakings):
-    times = count(0, 100)
-    flash.jobs.append(4)
-    flash.status, flash.answers["Timer.getNow"] = 0, times.__next__
-    flash("FlashJob.start", 4)
-    flash("Flash.erase", 2)
-    flash.status, flash.answers["FlashJob.step"] = status, True
-    woken = flash.does("Timer.fired").count(("Bus.begin", 0xAB))
-    assert woken == wakings
+def test_the_shift_registers_32_bits_are_its_next_two_numbers(isolate):
+    part, sequences = isolate("RandomLfsrC", id=300), []
+    for name, draws in (("rand16", 2), ("rand32", 1)):
+        assert part("Init.init") == SUCCESS
+        sequences.append([part(f"Random.{name}") for _ in range(draws)])
+    (high, low), (both,) = sequences
+    assert both == high << 16 | low and high

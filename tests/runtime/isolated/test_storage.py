@@ -1,6 +1,7 @@
-"""The volumes' answers when the flash fails, and the length of their steps."""
+"""The M25P80's driver and its volumes: their steps, and their answers when the flash fails."""
 
 import struct
+from itertools import count
 
 import pytest
 
@@ -75,8 +76,8 @@ def test_after_a_failure_a_log_is_mounted_again(isolate, command, event):
 
 def test_a_sectors_header_is_zeroed_before_the_sector_is_erased(isolate):
     part, programmed = isolate("new LogSectorsP(VOLUME_LARGE)"), []
-    part.answers["Flash.program"] = lambda sector, at, data, count: programmed.append(
-        (sector, at, part.board.peek(data, count))
+    part.answers["Flash.program"] = lambda sector, at, data, size: programmed.append(
+        (sector, at, part.board.peek(data, size))
     )
 
     def erased_by(command):
@@ -92,3 +93,58 @@ def test_a_sectors_header_is_zeroed_before_the_sector_is_erased(isolate):
         *((2, 0, header(0)), (3, 0, header(1)), (2, 0, bytes(8)), (2, 0, header(2))),
         *((3, 0, bytes(8)), (2, 0, bytes(8)), (2, 0, header(0))),
     ]
+
+
+@pytest.fixture
+def flash(isolate):
+    """The M25P80's driver, with one job. The chip's status and each of its bytes can be set."""
+    jobs = [3]
+    part = isolate("FlashP", {"Jobs.isEmpty": lambda: not jobs, "Jobs.dequeue": jobs.pop})
+    part.status, part.stored, part.jobs = 2, 0, jobs
+    part.answers["Bus.read"] = lambda at, size: part.board.program(
+        at, bytes([part.status] if size == 1 else [part.stored] * size)
+    )
+    return part
+
+
+def instructions(part):
+    return [call[1] for call in part.took("Bus.begin", "FlashJob.done")]
+
+
+def test_a_flash_that_does_not_wake_fails_its_job_after_5_s(flash):
+    times = iter([0, 6, 7, 5000, 5001])
+    flash.status, flash.answers["Timer.getNow"] = 0, lambda: next(times, 0)
+    assert flash.does("FlashJob.start", 3, only="Timer") == [("Timer.startOneShot", 16)]
+    flash("Timer.fired")
+    assert instructions(flash) == [0xAB, 0x06, 0x05, 0x04]
+    ended = flash.does("Timer.fired", only=("FlashJob", "Bus.begin", "Bus.rest"))[-3:]
+    assert ended == [("FlashJob.done", 3, FAIL), ("Bus.begin", 0xB9), ("Bus.rest",)]
+
+
+@pytest.mark.parametrize(
+    ("status", "stored", "result"), [(0x9C, 0x05, SUCCESS), (0, 0x15, FAIL), (2, 0x05, FAIL)]
+)
+def test_a_program_fails_if_the_flash_is_protected_or_does_not_keep_it(
+    flash, status, stored, result
+):
+    times = iter([0])
+    flash.status, flash.answers["Timer.getNow"] = 0, lambda: next(times, 100)
+    flash("FlashJob.start", 3)
+    flash("Flash.program", 2, 250, b"\x0f" * 40, 40)
+    flash.status, flash.stored, flash.answers["FlashJob.step"] = status, stored, True
+    calls = flash.does("Timer.fired", only=("Bus.beginAt", "FlashJob"))
+    assert calls[-1] == ("FlashJob.done", 3, result)
+    pages = [("Bus.beginAt", 3, 0x200FA), ("Bus.beginAt", 2, 0x20100), ("Bus.beginAt", 3, 0x20100)]
+    assert result or calls[:-1] == pages
+
+
+@pytest.mark.parametrize(("status", "wakings"), [(0, 0), (2, 1)], ids=["erased", "protected"])
+def test_the_flash_is_woken_again_only_after_a_job_that_failed(flash, status, wakings):
+    times = count(0, 100)
+    flash.jobs.append(4)
+    flash.status, flash.answers["Timer.getNow"] = 0, times.__next__
+    flash("FlashJob.start", 4)
+    flash("Flash.erase", 2)
+    flash.status, flash.answers["FlashJob.step"] = status, True
+    woken = flash.does("Timer.fired").count(("Bus.begin", 0xAB))
+    assert woken == wakings

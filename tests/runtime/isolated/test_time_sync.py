@@ -187,3 +187,10 @@ def test_after_a_long_silence_a_beacon_may_be_out_by_244_ppm_of_it(sync):
     for round, error, pairs in ((5, 500 + 2**16 + 400, 4), (6, 500 + 2**16, 5)):
         hear(sync, 5, round, 70_000 + error)
         assert sync("Info.getNumEntries") == pairs
+
+
+@pytest.mark.parametrize(("error", "pairs"), [(7, 5), (8, 5), (9, 1), (-7, 5), (-10, 1)])
+def test_a_new_root_whose_time_is_within_8_ticks_continues_the_fit(sync, error, pairs):
+    for round in range(1, 5):
+        hear(sync, 5, round)
+    assert hear(sync, 4, 0, 70_000 + error) and sync("Info.getNumEntries") == pairs
