@@ -3,6 +3,7 @@
 docs/explanation/compiling.md explains both.
 """
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -14,7 +15,11 @@ from setuptools.command.build_ext import build_ext
 sys.path.insert(0, str(Path(__file__).parent))  # A build does not put the source on the path.
 from hil.emulator import compiler
 
-JOINED = Path("build/joined/_core.py")
+JOINED = Path("build/joined/_core.pyx")
+# Cython's own support code, which it would otherwise put in every module.
+SHARED = Extension(
+    "hil._cython_support", ["build/cython/_cython_support.c"], extra_compile_args=["-g0", "-O2"]
+)
 
 
 def emulator():
@@ -40,15 +45,28 @@ class BuildWhatChanged(build_ext):
     """An editable install builds in a fresh folder, and so would compile everything each time."""
 
     def run(self):
-        if self.editable_mode:
+        if self.editable_mode or self.inplace:
             self.build_lib, self.build_temp = "build/editable/lib", "build/editable/temp"
         super().run()
 
 
-setup(
-    packages=[*find_packages(include=["hil*"]), "hil.nesc"],
-    package_dir={"": ".", "hil.nesc": "nesc"},
-    ext_modules=cythonize([emulator(), *separate_modules()], build_dir="build/cython"),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-    cmdclass={"build_ext": BuildWhatChanged},
-)
+# Looking for garbage takes half of Cython's time, and finds little.
+gc.set_threshold(1_000_000)
+
+if __name__ == "__main__":  # Cython's workers may import this file.
+    cores = os.cpu_count()
+    Path("build/cython").mkdir(parents=True, exist_ok=True)
+    modules = cythonize(
+        [emulator(), *separate_modules(), SHARED],
+        build_dir="build/cython",
+        shared_utility_qualified_name=SHARED.name,
+        nthreads=cores,
+        quiet=True,
+    )
+    setup(
+        packages=[*find_packages(include=["hil*"]), "hil.nesc"],
+        package_dir={"": ".", "hil.nesc": "nesc"},
+        ext_modules=modules,
+        options={"build_ext": {"parallel": cores}},
+        cmdclass={"build_ext": BuildWhatChanged},
+    )

@@ -3,7 +3,7 @@
 
 import cython
 
-from hil.emulator.compiler.hints import Pointer, u8
+from hil.emulator.compiler.hints import Pointer, u8, u64
 
 DE_BRUIJN, DE_BRUIJN_PLACES = 0x09AF, 0xCD7EA84FB6935210 - 2**64
 
@@ -37,6 +37,21 @@ def signed_word(value: int) -> int:
 def lowest_bit(bits: int) -> int:
     """Its number, for up to 16 bits, by a de Bruijn sequence."""
     return DE_BRUIJN_PLACES >> ((bits & -bits) * DE_BRUIJN >> 10 & 0x3C) & 15
+
+
+@cython.cfunc
+@cython.inline
+def is_within(address: u64, start: u64, size: u64) -> bool:
+    """With one comparison, since an address below the start wraps round."""
+    return address - start < size
+
+
+@cython.cfunc
+def count_bits(bits: int) -> int:
+    count: int = 0
+    while bits:
+        bits, count = bits & bits - 1, count + 1
+    return count
 
 
 @cython.cfunc

@@ -34,6 +34,20 @@ from {package}.a_tables import ROWS, WIDE, twice
 
 STEP = 7  # Not the other module's.
 
+@specialised(range(len(ROWS)))
+@cython.cfunc
+def by_row(row: int, total: int) -> int:
+    for term in unrolled(ROWS[row]):
+        if term < 0 and total > STEP:
+            return total - term
+        total = total * 3 + term + row
+    for first, second in unrolled(ROWS):
+        if first == row:
+            total += second
+        elif first < row:
+            total += by_row(first, total % 5)
+    return total
+
 @cython.final
 @cython.cclass
 class Sums:
@@ -44,18 +58,11 @@ class Sums:
         less, zero, yes = a < b, not a, True
         return less + 2 * zero + 4 * yes + (a == b or b > STEP) * 8
 
-    @cython.cfunc
-    def by_row(self, row: int, total: int) -> int:
-        with specialised(row, len(ROWS)):
-            for term in unrolled(ROWS[row]):
-                total = total * 3 + term + row
-        return total
-
     def all(self, a: int, b: int, row: int) -> tuple[object, ...]:
         return (
             a // b, a % b, a / b, a >> row, a // tables.STEP, a % tables.STEP, tables.STEP**2,
             a * STEP - tables.STEP, WIDE + a, a * tables.HALF, sqrt(abs(a) * 1.0), ROWS[row],
-            twice(a), tables.twice(b), self.truths(a, b), self.by_row(row, a),
+            twice(a), tables.twice(b), self.truths(a, b), by_row(row, a),
         )
 """
 
@@ -71,15 +78,13 @@ def package_of(folder, patch, **sources):
 
 
 @pytest.fixture(scope="module")
-def sums(tmp_path_factory, checkout):
+def sums(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sums")
     with pytest.MonkeyPatch.context() as patch:
         modules = compiler.marked_modules(package_of(folder, patch, a_tables=TABLES, sums=SUMS))
-        (folder / "joined_sums.py").write_text(compiler.join(modules))
-        patch.setenv("PYTHONPATH", str(checkout))
-        command = [sys.executable, "-m", "Cython.Build.Cythonize", "--inplace", "joined_sums.py"]
+        (folder / "joined_sums.pyx").write_text(compiler.join(modules))
+        command = [sys.executable, "-m", "Cython.Build.Cythonize", "--inplace", "joined_sums.pyx"]
         subprocess.run(command, cwd=folder, check=True, timeout=300)
-        (folder / "joined_sums.py").unlink()
         importlib.invalidate_caches()
         compiled = importlib.import_module("joined_sums")
     return SimpleNamespace(interpreted=modules[1].Sums(), compiled=compiled.Sums())
@@ -108,7 +113,8 @@ REFUSED = {
     "`N` is a constant here": "N = 1\ndef f(N: int): return N",
     "`M` is a constant here": "M = 1\ndef f():\n  global M\n  M += 1",
     "`a_tables` is a constant here": "from {package} import a_tables\ndef f(): a_tables = 1",
-    "`k` is a constant here": "def f(k: int):\n  with specialised(k, 2): k = 0",
+    "`k` is a constant here": "@specialised(range(2))\ndef f(k: int): k = 0",
+    "`n` is a constant here": "def f():\n  for n in unrolled((1, 2)): n += 1",
     "an unrolled loop has no break": "def f():\n  for n in unrolled((1, 2)): break",
     "a cfunc cannot raise": "@cython.cfunc\ndef f() -> None: raise ValueError",
     "does not fit in 64 bits": "BIG = 2**63\ndef f(): return BIG",
@@ -120,6 +126,15 @@ def test_what_would_change_its_meaning_is_refused_with_its_line(tmp_path, monkey
     package = package_of(tmp_path, monkeypatch, a_tables=TABLES, bad=REFUSED[why], plain="LIMIT=1")
     with pytest.raises(SyntaxError, match=rf"bad\.py:[5-8] cannot be joined: .*{why}"):
         compiler.join(compiler.marked_modules(package))
+
+
+def test_what_only_helps_the_build_is_left_out(tmp_path, monkeypatch):
+    source = (
+        "def _square(n): return n * n\nSQUARES = [_square(9)]\nN = SQUARES[0]\ndef f(): return N"
+    )
+    package = package_of(tmp_path, monkeypatch, squares=source)
+    joined = compiler.join(compiler.marked_modules(package))
+    assert "return 81" in joined and "square" not in joined.lower()
 
 
 def test_a_number_from_an_unmarked_module_is_not_frozen_in(tmp_path, monkeypatch):

@@ -47,7 +47,8 @@ class Debugger:
     ) -> None:
         """Takes (address, size, name) for findings and profiles, and the stack's lowest bound."""
         self.mote.finding_log.names = FunctionNames(functions)
-        self.mote.cpu.data_end, self.mote.cpu.lowest_sp = data_end or 0, RAM_END
+        self.mote.cpu.data_end = data_end or 0
+        self.mote.cpu.set_lowest_sp(RAM_END)
 
     def peek(self, address: int, size: int) -> bytes:
         """Reads memory, with no effect on the mote."""
@@ -136,6 +137,14 @@ class Debugger:
         probe.races = RaceCheck(self.mote, name_at)
         for address in task_starts:
             probe.mark(address & 0xFFFF, probe.marks[address & 0xFFFF] | TASK_START)
+
+    def path_from(self, address: int) -> tuple[list[int], list[int]]:
+        """The addresses and steps that an idiom could take in, for choosing the idioms."""
+        decoded = self.mote.cpu.decoded
+        count = 0 if decoded is None else decoded.follow(address & 0xFFFE)
+        return [decoded.addresses[n] for n in range(count)], [
+            decoded.steps[n] for n in range(count)
+        ]
 
     def start_profile(self) -> None:
         """Counts cycles by function from now on."""

@@ -29,6 +29,7 @@ from hil.emulator.mcu.cpu import SLEEP_BITS, Cpu
 from hil.emulator.mcu.decoder import CPUOFF, GIE, SCG1
 from hil.emulator.mcu.dma import Dma
 from hil.emulator.mcu.flash import Flash
+from hil.emulator.mcu.handlers import execute
 from hil.emulator.mcu.memory_map import IE1, IE2, IFG1, IFG2
 from hil.emulator.mcu.ports import Ports
 from hil.emulator.mcu.timer import Timer
@@ -236,7 +237,7 @@ class Mote:
                 if cpu.decoded is None or cpu.probe is not None:
                     self.step_through()
                 else:
-                    cpu.execute()
+                    execute(cpu)
                 self.executing = False
 
     @cython.cfunc

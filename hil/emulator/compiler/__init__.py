@@ -3,22 +3,26 @@
 import ast
 import importlib
 import inspect
+import marshal
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from hil.emulator.compiler import hints
 from hil.emulator.compiler.lowering import Lowering
+from hil.emulator.compiler.specialising import Specialising
 
 MARK = b"# compile: joined"
 """The first line of each module that is joined. `invoke` looks for it too."""
 HEADER = """\
 # cython: language_level=3, infer_types=True, boundscheck=False, wraparound=False
-# cython: auto_pickle=False, binding=False
-# distutils: extra_compile_args = -O3 -g0 -fno-strict-aliasing -fno-tree-vectorize \
-"-DCYTHON_INLINE=inline __attribute__((always_inline))"
+# cython: auto_pickle=False, binding=False, emit_code_comments=False
+# distutils: extra_compile_args = -O2 -g0 -fno-strict-aliasing -fno-tree-vectorize \
+-Wno-unused-function "-DCYTHON_INLINE=inline __attribute__((always_inline))"
 from __future__ import annotations
-from cython.cimports.hil.emulator.compiler.unreachable import unreachable
+import marshal
 """
 
 
@@ -32,15 +36,28 @@ def marked_modules(package: Path) -> list[ModuleType]:
 def join(modules: Iterable[ModuleType]) -> str:
     """One source that does what the modules do. Raises SyntaxError where it would not."""
     joined = {module.__name__: module for module in modules}
-    shared: dict[str, object] = {}
-    lines = [line for module in joined.values() for line in _lines(module, joined, shared)]
-    return HEADER + "\n".join(dict.fromkeys(lines)) + "\n"
+    shared: dict[str, Any] = {}
+    parts = [part for module in joined.values() for part in _parts(module, joined, shared)]
+    imports = dict.fromkeys(part for part in parts if isinstance(part, str))
+    definitions = [part for part in parts if isinstance(part, ast.FunctionDef | ast.ClassDef)]
+    code = "\n".join(Specialising([*definitions], shared).sources())
+    used = set(re.findall(r"\w+", code))
+    # Cython would write, and gcc compile, a few lines of C for each item of a literal.
+    tables = [
+        f"{name} = marshal.loads({marshal.dumps(shared[name], 2)!r})"
+        for name in dict.fromkeys(part.id for part in parts if isinstance(part, ast.Name))
+        if name in used
+    ]
+    return HEADER + "\n".join([*imports, *tables, code]) + "\n"
 
 
-def _lines(
+def _parts(
     module: ModuleType, joined: dict[str, ModuleType], shared: dict[str, object]
-) -> Iterator[str]:
-    """Constants take their values from the imported module, so Python itself works them out."""
+) -> Iterator[str | ast.AST]:
+    """The module's lines that import, the names of its tables, and its lowered definitions.
+
+    Constants take their values from the imported module, so Python itself works them out.
+    """
     lowering, outside = Lowering(module), set[str]()
 
     def keep(name: str, node: ast.stmt) -> bool:
@@ -76,14 +93,16 @@ def _lines(
                     raise lowering.refusal(node, f"`{min(unknown)}` is not from a joined module")
                 for name in sorted(set().union(*map(_names, targets))):
                     if keep(name, node):
-                        yield f"{name} = {vars(module)[name]!r}"
+                        yield ast.Name(name)
+            case ast.FunctionDef(name) if name.startswith("_"):
+                pass  # it only helps to work out constants
             case ast.FunctionDef(name) | ast.ClassDef(name):
                 keep(name, node)
                 definitions.append(node)
             case _:
                 raise lowering.refusal(node, "give only imports, constants, functions and classes")
     for node in definitions:
-        yield ast.unparse(lowering.visit(node))
+        yield lowering.visit(node)
 
 
 def _names(node: ast.AST) -> set[str]:

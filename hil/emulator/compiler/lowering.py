@@ -1,9 +1,10 @@
 """Rewrites one module's functions and classes so that Cython makes plain C of them."""
 
 import ast
-import copy
 from types import ModuleType
 from typing import Any
+
+from hil.emulator.compiler.specialising import copies_asked_for
 
 C_TYPES = {
     "int": "cython.longlong",
@@ -12,6 +13,7 @@ C_TYPES = {
     "u64": "cython.ulonglong",
     "Doubles": "object",
 }
+_IS_CONSTANT = "`{}` is a constant here, so it cannot be given a value"
 
 
 def _expression(source: str) -> ast.expr:
@@ -42,7 +44,7 @@ class _TruthAsInt(ast.NodeTransformer):
 
 
 class Lowering(ast.NodeTransformer):
-    """Puts in C types, the values of constants, and the copies that the hints ask for."""
+    """Puts in C types and the values of constants."""
 
     def __init__(self, module: ModuleType) -> None:
         self._module = module
@@ -75,6 +77,8 @@ class Lowering(ast.NodeTransformer):
         return self.generic_visit(node) if node.value else node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        if copies_asked_for(node):
+            self._refuse_change(node, node.args.args[0].arg)
         if "cython.cfunc" in map(ast.unparse, node.decorator_list):
             if _has(node, ast.Raise, ast.Assert):
                 raise self.refusal(node, "a cfunc cannot raise")
@@ -89,31 +93,24 @@ class Lowering(ast.NodeTransformer):
         node.returns = self._c_type(node.returns)
         return self.generic_visit(node)
 
-    def visit_With(self, node: ast.With) -> ast.AST | list[ast.stmt]:
-        match node.items:
-            case [ast.withitem(ast.Call(ast.Name("specialised"), [ast.Name(name), count]))]:
-                chain: list[ast.stmt] = [ast.Expr(_expression("unreachable()"))]
-                for value in reversed(range(self._value(count))):
-                    case = self._body_with(node, name, value)
-                    chain = [ast.If(_expression(f"{name} == {value}"), case, chain)]
-                return chain
-        return self.generic_visit(node)
-
-    def visit_For(self, node: ast.For) -> ast.AST | list[ast.stmt]:
-        match node:
-            case ast.For(ast.Name(name), ast.Call(ast.Name("unrolled"), [values])):
+    def visit_For(self, node: ast.For) -> ast.AST:
+        match node.iter:
+            case ast.Call(ast.Name("unrolled")):
                 if _has(node, ast.Break, ast.Continue) or node.orelse:
                     raise self.refusal(node, "an unrolled loop has no break, continue or else")
-                copies = [self._body_with(node, name, value) for value in self._value(values)]
-                return [statement for body in copies for statement in body]
+                for each in ast.walk(node.target):
+                    if isinstance(each, ast.Name):
+                        self._refuse_change(node, each.id)
         return self.generic_visit(node)
 
-    def _body_with(self, node: ast.With | ast.For, name: str, value: int) -> list[ast.stmt]:
-        self._refuse_hiding(node, name)
-        self.constants[name] = value
-        self.visit(block := ast.Module(copy.deepcopy(node.body), []))
-        del self.constants[name]
-        return block.body
+    def _refuse_change(self, node: ast.FunctionDef | ast.For, name: str) -> None:
+        for each in ast.walk(ast.Module(node.body, [])):
+            if (
+                isinstance(each, ast.Name)
+                and not isinstance(each.ctx, ast.Load)
+                and each.id == name
+            ):
+                raise self.refusal(each, _IS_CONSTANT.format(name))
 
     def _value(self, node: ast.expr) -> Any:
         return eval(ast.unparse(node), vars(self._module) | self.constants)
@@ -127,7 +124,7 @@ class Lowering(ast.NodeTransformer):
 
     def _refuse_hiding(self, node: ast.stmt | ast.expr | ast.arg, name: str) -> None:
         if name in self.constants:
-            raise self.refusal(node, f"`{name}` is a constant here, so it cannot be given a value")
+            raise self.refusal(node, _IS_CONSTANT.format(name))
 
     def _c_type(self, annotation: Any) -> Any:
         match annotation:

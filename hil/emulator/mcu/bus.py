@@ -12,7 +12,7 @@ from hil.emulator.compiler.hints import Pointer, u8
 from hil.emulator.mcu import memory_map
 from hil.emulator.mcu.clocks import BCSCTL2, DCOCTL, OSCILLATOR_FAULT
 from hil.emulator.mcu.memory_map import in_flash, in_ram
-from hil.emulator.mcu.usart import URXBUF
+from hil.emulator.mcu.usart import URXBUF, USART0_BASE, UTXBUF
 from hil.emulator.mcu.watchdog import WDTCTL
 
 if TYPE_CHECKING:
@@ -57,6 +57,14 @@ def owner_of(address: int) -> int:
     return PLAIN if address in (0x118, 0x11A, 0x11C, 0x1C8, 0x1CA) else NOTHING
 
 
+@cython.cfunc
+def is_plain_register(address: int, byte: bool) -> bool:
+    """Whether reading it only gives what its place in memory holds."""
+    if address >= OP2 and address <= SUMEXT + 1:
+        return True
+    return byte and address < 0x100 and owner_of(address) not in (USART, NOTHING)
+
+
 @cython.final
 @cython.cclass
 class Bus:
@@ -69,40 +77,40 @@ class Bus:
         self.mote, self.memory = mote, mote.memory
 
     @cython.cfunc
+    @cython.inline
     def read(self, address: int, byte: bool) -> int:
-        if not byte:
-            address &= 0xFFFE
-        if address & 0xFFF0 == MPY:
-            value = self.factor if address < OP2 else word_at(self.memory, address & 0xFFFE)
-        elif address < 0x100:
-            return self.read_narrow(address)
-        else:
-            value = self.read_wide(address & 0xFFFE)
-        return value >> 8 * (address & 1) & 0xFF if byte else value
+        return self.read_byte(address) if byte else self.read_word(address & 0xFFFE)
 
     @cython.cfunc
-    @cython.inline
-    def read_narrow(self, address: int) -> int:
+    def read_byte(self, address: int) -> int:
+        if address >= 0x100:
+            return self.read_word(address & 0xFFFE) >> 8 * (address & 1) & 0xFF
         owner = owner_of(address)
-        if owner == USART:
+        if owner == USART and address & 7 == URXBUF:
             self.mote.keep_time()
-            self.mote.cpu.poll_cycle = -1 if address & 7 == URXBUF else self.mote.cpu.poll_cycle
-            if address & 8:
-                return self.mote.usart1.read(address & 7)
-            return self.mote.usart0.read(address & 7)
+            self.mote.cpu.poll_cycle = -1
+            return self.mote.usart1.take_byte() if address & 8 else self.mote.usart0.take_byte()
         if owner == NOTHING:
             self.mote.report("a read of unmapped memory at 0x{:04X}", address)
         return self.memory[address]
+
+    @cython.cfunc
+    def read_word(self, address: int) -> int:
+        if address >= 0x160 and address < 0x1A0:  # most reads are of the timers
+            self.mote.cpu.poll_cycle = -1
+            if owner_of(address) == TIMER_B:
+                return self.mote.timer_b.read(address & 0x1F)
+            if owner_of(address) == TIMER_A:
+                return self.mote.timer_a.read(address & 0x1F)
+        if address & 0xFFF0 == MPY:
+            return self.factor if address < OP2 else word_at(self.memory, address)
+        return self.read_byte(address) if address < 0x100 else self.read_wide(address)
 
     @cython.cfunc
     def read_wide(self, address: int) -> int:
         self.mote.keep_time()
         self.mote.cpu.poll_cycle = -1
         owner = owner_of(address)
-        if owner == TIMER_B:
-            return self.mote.timer_b.read(address & 0x1F)
-        if owner == TIMER_A:
-            return self.mote.timer_a.read(address & 0x1F)
         if owner == TIMER_VECTOR:
             return self.take_timer_vector(address)
         if owner == WATCHDOG:
@@ -128,15 +136,23 @@ class Bus:
         return self.mote.timer_b.take_vector()
 
     @cython.cfunc
+    @cython.inline
     def write(self, address: int, value: int, byte: bool) -> None:
-        if not byte:
-            address &= 0xFFFE
-        if address & 0xFFF0 == MPY:
+        """The two commonest cases come first, each in a function that has little else to do."""
+        if byte and address == USART0_BASE + UTXBUF:
+            self.mote.usart0.transmit(value & 0xFF)
+        elif not byte and address & 0xFFF0 == MPY:
             self.write_multiplier(address & 0xFFFE, value)
-            return
+        else:
+            self.write_other(address if byte else address & 0xFFFE, value, byte)
+
+    @cython.cfunc
+    def write_other(self, address: int, value: int, byte: bool) -> None:
         self.mote.keep_time()
         if address < 0x100:
             self.write_narrow(address, value & 0xFF)
+        elif address & 0xFFF0 == MPY:
+            self.write_multiplier(address & 0xFFFE, value)
         elif address < memory_map.MIRROR_START:
             self.write_wide(address & 0xFFFE, value)
         elif in_flash(address):
@@ -214,7 +230,6 @@ class Bus:
             set_word(self.memory, address, value)
 
     @cython.cfunc
-    @cython.inline
     def write_multiplier(self, address: int, value: int) -> None:
         if address < OP2:
             self.multiply_mode, self.factor = address, value

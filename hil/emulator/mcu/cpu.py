@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import cython
 
-from hil.emulator.bits import set_word, word_at
-from hil.emulator.compiler.hints import Pointer, specialised, u8, unrolled
+from hil.emulator.bits import is_within, set_word, word_at
+from hil.emulator.compiler.hints import Pointer, u8
 from hil.emulator.mcu import decoder as isa
+from hil.emulator.mcu import steps as ways
 from hil.emulator.mcu.alu import Alu
-from hil.emulator.mcu.decoded_flash import ENTRY_STRIDE, Coverage, DecodedFlash
-from hil.emulator.mcu.idioms import ALL_KINDS, STEPS
+from hil.emulator.mcu.decoded_flash import Coverage, DecodedFlash
 from hil.emulator.mcu.memory_map import (
     FLASH_START,
     INFO_START,
-    ME2,
     MEMORY_SIZE,
     MIRROR_END,
     MIRROR_START,
@@ -25,9 +24,9 @@ from hil.emulator.mcu.memory_map import (
     ROM_START,
     VECTORS,
     in_ram,
+    is_plain_memory,
 )
 from hil.emulator.records import STACK_OVERFLOW
-from hil.emulator.timebase import periods_in
 
 if TYPE_CHECKING:
     from hil.emulator.board.mote import Mote
@@ -38,17 +37,29 @@ SLEEP_BITS = isa.CPUOFF | isa.OSCOFF | isa.SCG0 | isa.SCG1
 INTERRUPT_CYCLES = 6
 
 
+@cython.cfunc
+@cython.inline
+def aligned(address: int, way: int) -> int:
+    """SP is always even, and so is the address of a FIXED word."""
+    return address if way in (ways.FIXED, ways.STACK) else address & 0xFFFE
+
+
 @cython.final
 @cython.cclass
 class Cpu(Alu):
-    r: Annotated[list[int], isa.REGISTERS]
+    limit: int
+    """No instruction starts at or after this cycle. Zero makes `execute` return."""
+    fuelled_to: int
+    """The limit as the handlers last saw it."""
     control: int
     """SR, less its flags."""
+    stack_floor: int
+    stack_size: int
+    """With `stack_floor`, the RAM that the stack has used."""
+    r: Annotated[list[int], isa.REGISTERS]
     pc: int
     cycles: int
     """With `pc`, as at the start of the instruction while a peripheral is being accessed."""
-    limit: int
-    """No instruction starts at or after this cycle. Zero makes `execute` return."""
     instructions: int
     requests: int
     """A bit for each vector."""
@@ -79,7 +90,7 @@ class Cpu(Alu):
 
     def __init__(self, mote: Mote) -> None:
         self.mote = mote
-        self.lowest_sp = RAM_END
+        self.set_lowest_sp(RAM_END)
         for index, constant in enumerate(isa.GENERATED):
             self.r[isa.ZERO + index] = constant
 
@@ -91,48 +102,6 @@ class Cpu(Alu):
             self.decoded.forget(address)  # so that `step` sees a jump back to it
         if self.probe is not None:
             self.probe.note_boot()
-
-    @cython.cfunc
-    def execute(self) -> None:
-        table: Pointer[u8] = self.decoded.table
-        pc, cycles, count = self.pc, self.cycles, self.instructions
-        self.poll_cycle = -1
-        while cycles < self.limit:
-            kind = word_at(table, pc * ENTRY_STRIDE + isa.KIND)
-            with specialised(kind, ALL_KINDS):
-                for step in unrolled(STEPS[kind]):
-                    at = pc * ENTRY_STRIDE
-                    if cython.unlikely(cycles >= self.limit):
-                        pass
-                    elif step == isa.UNDECODED:
-                        self.decoded.learn(pc)
-                    elif step == isa.UNUSUAL:
-                        self.pc, self.cycles = pc, cycles
-                        self.step()
-                        pc, cycles, count = self.pc, self.cycles, count + 1
-                    elif step == isa.POLL:
-                        cycles, count = cycles + isa.cycles_of(isa.JUMP), count + 1
-                        if self.holds(table[at + isa.SOURCE]):
-                            length, size = table[at + isa.TURN_CYCLES], table[at + isa.TURN_SIZE]
-                            turns = self.idle_turns(pc, cycles, length)
-                            cycles, count = cycles + turns * length, count + turns * size
-                            pc = word_at(table, at + isa.SOURCE_VALUE)
-                        else:
-                            pc += 2
-                    else:
-                        pc = self.perform(step, table, at, pc, cycles)
-                        cycles += isa.cycles_of(step)
-                        count += 1
-        self.pc, self.cycles, self.instructions = pc, cycles, count
-
-    @cython.cfunc
-    @cython.inline
-    def idle_turns(self, pc: int, cycles: int, length: int) -> int:
-        """How many turns of a polling loop can be skipped, once one whole turn has been seen."""
-        if pc == self.poll_pc and cycles == self.poll_cycle and cycles < self.limit:
-            return periods_in(self.limit - cycles, length)
-        self.poll_pc, self.poll_cycle = pc, cycles + length
-        return 0
 
     @cython.cfunc
     def step(self) -> None:
@@ -160,7 +129,7 @@ class Cpu(Alu):
         before = self.r[changed]
         self.r[isa.PC] = pc + (isa.length_of(kind) if changed == isa.PC else 2) & 0xFFFF
         self.r[isa.SR] = self.status()
-        next_pc = self.perform(kind, self.scratch, 0, pc, self.cycles) & 0xFFFF
+        next_pc = self.perform(kind + ways.BY_BUS, self.scratch, 0, pc, self.cycles) & 0xFFFF
         cycles = isa.cycles_of(kind)
         if kind >= isa.TWO_OPERAND and isa.operation_of(kind) in (isa.CMP, isa.BIT):
             pass
@@ -203,67 +172,112 @@ class Cpu(Alu):
 
     @cython.cfunc
     @cython.inline
-    def perform(self, kind: int, table: Pointer[u8], at: int, pc: int, cycles: int) -> int:
+    def stays_in_memory(self, step: int, table: Pointer[u8], at: int) -> bool:
+        """Whether a CHECKED or STACK step would touch only plain memory, and no new stack."""
+        kind, sp = ways.kind_of(step), self.r[isa.SP]
+        if ways.pushes(kind):
+            return is_within(sp - 2, self.stack_floor, self.stack_size)
+        if ways.way_of(step) == ways.STACK:
+            if isa.mode_of(kind) == isa.INCREMENT:
+                return in_ram(sp)
+            change = self.source_of(step, table, at)
+            sp = (sp + change if isa.operation_of(kind) == isa.ADD else sp - change) & 0xFFFF
+            return is_within(sp, self.stack_floor, self.stack_size) and not sp & 1
+        if cython.unlikely(
+            isa.targets_memory(kind) and not in_ram(self.target_address(step, table, at))
+        ):
+            return False
+        if not ways.source_is_in_memory(kind):
+            return True
+        address = self.source_of(step, table, at)
+        return in_ram(address) if ways.writes_source(kind) else is_plain_memory(address)
+
+    @cython.cfunc
+    @cython.inline
+    def source_of(self, step: int, table: Pointer[u8], at: int) -> int:
+        """The source's address if it is in memory, or else its value."""
+        mode, way = isa.mode_of(ways.kind_of(step)), ways.way_of(step)
+        if mode == isa.IMMEDIATE or (mode == isa.INDEXED and way == ways.FIXED):
+            return word_at(table, at + isa.SOURCE_VALUE)
+        if mode == isa.INDEXED:
+            return self.r[table[at + isa.SOURCE]] + word_at(table, at + isa.SOURCE_VALUE) & 0xFFFF
+        if way == ways.FROM_SR:
+            return self.status()
+        pops = mode == isa.INCREMENT and way == ways.STACK
+        return self.r[isa.SP if pops else table[at + isa.SOURCE]]
+
+    @cython.cfunc
+    @cython.inline
+    def target_address(self, step: int, table: Pointer[u8], at: int) -> int:
+        index = word_at(table, at + isa.TARGET_VALUE)
+        if ways.way_of(step) == ways.FIXED:
+            return index
+        return self.r[table[at + isa.TARGET]] + index & 0xFFFF
+
+    @cython.cfunc
+    @cython.inline
+    def perform(self, step: int, table: Pointer[u8], at: int, pc: int, cycles: int) -> int:
         """Returns the address of the next instruction."""
+        kind, way = ways.kind_of(step), ways.way_of(step)
         following = pc + isa.length_of(kind)
         if kind < isa.BRANCH:
             return self.perform_control(kind, table, at, pc, cycles)
-        if kind >= isa.JUMP and kind < isa.ONE_OPERAND:
+        if isa.is_jump(kind):
             return (
                 word_at(table, at + isa.SOURCE_VALUE) if self.holds(kind - isa.JUMP) else following
             )
         mode, operation = isa.mode_of(kind), isa.operation_of(kind)
         byte = kind >= isa.ONE_OPERAND and isa.is_byte(kind)
-        if kind >= isa.ONE_OPERAND and kind < isa.TWO_OPERAND and operation >= isa.PUSH:
-            # Before the operand is found: mspgcc's `call 2+x(sp)` counts on that.
-            self.grow_stack(2, pc, cycles)
-        source = table[at + isa.SOURCE]
-        address: int = self.r[source]
-        value: int = address
+        # SP moves before the operand is found: mspgcc's `call 2+x(sp)` counts on that.
+        top: int = self.grow_stack(2, way, pc, cycles) if ways.pushes(kind) else 0
+        source: int = isa.SP if way == ways.STACK else table[at + isa.SOURCE]
+        address = value = self.source_of(step, table, at)
         if mode == isa.IMMEDIATE:
-            address, value = pc + 2 & 0xFFFF, word_at(table, at + isa.SOURCE_VALUE)
+            address = pc + 2 & 0xFFFF
         elif mode != isa.REGISTER:
-            if mode == isa.INDEXED:
-                address = address + word_at(table, at + isa.SOURCE_VALUE) & 0xFFFF
-            elif mode == isa.INCREMENT:
+            if mode == isa.INCREMENT:
                 self.r[source] = address + (1 if byte and source != isa.SP else 2) & 0xFFFF
-            value = self.load(address, byte, pc, cycles)
+            value = self.load(address, byte, way, pc, cycles)
         if byte:
             value &= 0xFF
 
         if kind < isa.JUMP:
             self.jumped_from = pc
             return value & 0xFFFE
-        if kind >= isa.TWO_OPERAND:
+        if way == ways.INTO_SR:
+            status = self.combine(operation, value, self.status(), False)
+            self.set_status(status, cycles + isa.cycles_of(kind))
+        elif kind >= isa.TWO_OPERAND:
             target = table[at + isa.TARGET]
             old = self.r[target]
             if isa.targets_memory(kind):
-                address = old + word_at(table, at + isa.TARGET_VALUE) & 0xFFFF
+                address = self.target_address(step, table, at)
                 if operation != isa.MOV:
-                    old = self.load(address, byte, pc, cycles)
+                    old = self.load(address, byte, way, pc, cycles)
             value = self.combine(operation, value, old & 0xFF if byte else old, byte)
             if operation not in (isa.CMP, isa.BIT):
                 if isa.targets_memory(kind):
-                    self.store(address, value, byte, pc, cycles)
+                    self.store(address, value, byte, way, pc, cycles)
                 else:
                     self.r[target] = value
-        elif operation == isa.CALL:
-            self.store(self.r[isa.SP], following, False, pc, cycles)
-            self.jumped_from = pc
-            return value & 0xFFFE
-        elif operation == isa.PUSH:
-            self.store(self.r[isa.SP], value, byte, pc, cycles)
+        elif operation >= isa.PUSH:
+            if mode == isa.INCREMENT:
+                top = self.r[isa.SP]
+            self.store(top, following if operation == isa.CALL else value, byte, way, pc, cycles)
+            if operation == isa.CALL:
+                self.jumped_from = pc
+                return value & 0xFFFE
         elif mode == isa.REGISTER:
             self.r[source] = self.transform(operation, value, byte)
         else:
-            self.store(address, self.transform(operation, value, byte), byte, pc, cycles)
+            self.store(address, self.transform(operation, value, byte), byte, way, pc, cycles)
         return following
 
     @cython.cfunc
     @cython.inline
     def perform_control(self, kind: int, table: Pointer[u8], at: int, pc: int, cycles: int) -> int:
         if kind == isa.CLRC:
-            self.carry = 0
+            self.carries = 0
         elif kind == isa.DINT:
             self.control &= ~isa.GIE
         elif kind == isa.EINT:
@@ -272,43 +286,41 @@ class Cpu(Alu):
             self.r[table[at + isa.TARGET]] = self.status()
         elif kind == isa.WRITE_SR:
             self.set_status(self.r[table[at + isa.SOURCE]], cycles + 1)
-        elif kind == isa.SET_IN_SR:
-            self.set_status(self.status() | self.r[table[at + isa.SOURCE]], cycles + 1)
         elif kind == isa.RETI:
             sp = self.r[isa.SP]
-            self.set_status(self.load(sp, False, pc, cycles), -1)
+            self.set_status(self.load(sp, False, ways.BY_BUS, pc, cycles), -1)
             self.r[isa.SP], self.jumped_from = sp + 4 & 0xFFFF, pc
-            return self.load(sp + 2 & 0xFFFF, False, pc, cycles) & 0xFFFE
+            return self.load(sp + 2 & 0xFFFF, False, ways.BY_BUS, pc, cycles) & 0xFFFE
         return pc + 2
 
     @cython.cfunc
     @cython.inline
-    def load(self, address: int, byte: bool, pc: int, cycles: int) -> int:
-        if cython.likely(in_ram(address) or address >= FLASH_START):
-            return self.memory[address] if byte else word_at(self.memory, address & 0xFFFE)
-        if byte and address <= ME2:
-            return self.memory[address]
+    def load(self, address: int, byte: bool, way: int, pc: int, cycles: int) -> int:
+        if not ways.may_use_bus(way) or is_plain_memory(address):
+            return self.memory[address] if byte else word_at(self.memory, aligned(address, way))
         self.pc, self.cycles = pc, cycles
         return self.bus.read(address, byte)
 
     @cython.cfunc
     @cython.inline
-    def store(self, address: int, value: int, byte: bool, pc: int, cycles: int) -> None:
-        if cython.unlikely(not in_ram(address)):
+    def store(self, address: int, value: int, byte: bool, way: int, pc: int, cycles: int) -> None:
+        if way == ways.BY_BUS and not in_ram(address):
             self.pc, self.cycles = pc, cycles
             self.bus.write(address, value, byte)
         elif byte:
             self.memory[address] = value
         else:
-            set_word(self.memory, address & 0xFFFE, value)
+            set_word(self.memory, aligned(address, way), value)
 
     @cython.cfunc
     @cython.inline
-    def grow_stack(self, size: int, pc: int, cycles: int) -> None:
-        sp = self.r[isa.SP] = self.r[isa.SP] - size & 0xFFFF
-        if cython.unlikely(sp < self.lowest_sp):
+    def grow_stack(self, size: int, way: int, pc: int, cycles: int) -> int:
+        """Returns the new SP."""
+        self.r[isa.SP] = self.r[isa.SP] - size & 0xFFFF
+        if cython.unlikely(way == ways.BY_BUS and self.r[isa.SP] < self.lowest_sp):
             self.pc, self.cycles = pc, cycles
-            self.move_stack(sp + size, False)
+            self.move_stack(self.r[isa.SP] + size, False)
+        return self.r[isa.SP]
 
     @cython.cfunc
     def move_stack(self, before: int, pointed: bool) -> None:
@@ -323,18 +335,22 @@ class Cpu(Alu):
                 self.r[isa.SP] = before  # a backtrace starts from before the instruction
                 self.mote.report(STACK_OVERFLOW, self.data_end)
                 self.r[isa.SP] = sp
-            self.lowest_sp = top
+            self.set_lowest_sp(top)
+
+    @cython.cfunc
+    def set_lowest_sp(self, address: int) -> None:
+        self.lowest_sp, self.stack_floor = address, max(address, RAM_START)
+        self.stack_size = RAM_END - self.stack_floor
 
     @cython.cfunc
     @cython.inline
     def status(self) -> int:
-        flags = self.carry | (self.result & 0xFFFF == 0) << 1 | (self.result >= 0x8000) << 2
-        return self.control | flags | self.overflow >> 7 & isa.OVERFLOW
+        return self.control | self.flags()
 
     @cython.cfunc
+    @cython.inline
     def set_status(self, value: int, end_cycle: int) -> None:
-        self.carry, self.overflow = value & isa.CARRY, value << 7
-        self.result = (value & isa.NEGATIVE) << 14 | (value & isa.ZERO_FLAG == 0)
+        self.set_flags(value)
         self.set_control(value & (isa.GIE | SLEEP_BITS), end_cycle)
 
     @cython.cfunc
@@ -358,9 +374,10 @@ class Cpu(Alu):
         was_asleep = self.control & isa.CPUOFF != 0
         if was_asleep and self.cycles == self.mote.epoch_cycles:
             self.awake_since = self.mote.epoch
-        self.grow_stack(4, self.pc, self.cycles)
-        self.store(self.r[isa.SP] + 2 & 0xFFFF, self.pc, False, self.pc, self.cycles)
-        self.store(self.r[isa.SP], self.status(), False, self.pc, self.cycles)
+        pc, cycles = self.pc, self.cycles
+        sp = self.grow_stack(4, ways.BY_BUS, pc, cycles)
+        self.store(sp + 2 & 0xFFFF, pc, False, ways.BY_BUS, pc, cycles)
+        self.store(sp, self.status(), False, ways.BY_BUS, pc, cycles)
         self.set_status(self.control & isa.SCG0, -1)
         self.pc = handler & 0xFFFE
         self.cycles += INTERRUPT_CYCLES

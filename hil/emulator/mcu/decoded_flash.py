@@ -8,8 +8,15 @@ import cython
 from hil.emulator.bits import set_word, word_at
 from hil.emulator.compiler.hints import Pointer, u8
 from hil.emulator.mcu import decoder as isa
-from hil.emulator.mcu.idioms import KIND_OF_STEPS, MOST_STEPS
+from hil.emulator.mcu import steps as ways
 from hil.emulator.mcu.memory_map import FLASH_START, MEMORY_SIZE, VECTORS
+from hil.emulator.mcu.plans import (
+    BRANCHES,
+    HANDLER_OF_BRANCH,
+    HANDLER_OF_STEP,
+    MOST_STEPS,
+    NO_HANDLER,
+)
 from hil.emulator.mcu.polling import LONGEST_POLLING_LOOP, polling_turn
 
 ENTRY_STRIDE = isa.ENTRY_SIZE // 2
@@ -38,6 +45,11 @@ class DecodedFlash:
     """The entry for each address, from ENTRY_STRIDE times that address."""
     image: Annotated[list[u8], MEMORY_SIZE]
     varies: Annotated[list[u8], MEMORY_SIZE // 2]
+    is_decoded: Annotated[list[u8], MEMORY_SIZE // 2]
+    """Whether some entry may rest on the word."""
+    addresses: Annotated[list[int], MOST_STEPS]
+    steps: Annotated[list[int], MOST_STEPS]
+    """With `addresses`, what `follow` last found."""
     users: int
     coverage: Coverage | None
     """An instruction is decoded as it first runs, so noting it then costs next to nothing."""
@@ -64,55 +76,95 @@ class DecodedFlash:
 
     @cython.cfunc
     def forget(self, address: int) -> None:
-        if address >= FLASH_START:
-            self.varies[address >> 1] = True
-            self.unlearn(address, min(address + LONGEST_POLLING_LOOP + 2, VECTORS))
+        if address < FLASH_START:
+            return
+        self.varies[address >> 1] = True
+        if self.is_decoded[address >> 1]:  # an idiom may have jumped there from anywhere
+            self.unlearn(FLASH_START, VECTORS)
+            for word in range(MEMORY_SIZE // 2):
+                self.is_decoded[word] = False
 
     @cython.cfunc
-    def unlearn(self, address: int, end: int) -> None:
-        """From the first idiom that could reach the address."""
-        for start in range(address + 2 - MOST_STEPS * isa.LONGEST_INSTRUCTION, end, 2):
-            set_word(self.table, start * ENTRY_STRIDE + isa.KIND, isa.UNDECODED)
+    def unlearn(self, start: int, end: int) -> None:
+        for address in range(start, end, 2):
+            set_word(self.table, address * ENTRY_STRIDE + isa.HANDLER, isa.UNDECODED)
 
     @cython.cfunc
     def learn(self, pc: int) -> None:
-        """Gives an address the kind of the longest idiom that starts there, or else its own."""
+        """Gives an address the handler of the longest idiom that starts there, or else its own."""
         if self.coverage is not None and pc >= FLASH_START and not self.coverage.has_run[pc >> 1]:
             self.coverage.has_run[pc >> 1] = True
-            self.unlearn(pc, pc)  # idioms could not take it in until now
-        steps: list[int] = []
-        kind: int = isa.UNUSUAL
-        following = pc
-        for _ in range(MOST_STEPS):
-            step = self.decode_at(following)
-            steps.append(step)
-            kind = KIND_OF_STEPS.get(tuple(steps), kind)
-            if step == isa.UNUSUAL:
+            # Idioms could not take it in until now.
+            self.unlearn(pc - MOST_STEPS * isa.LONGEST_INSTRUCTION, pc)
+        count = self.follow(pc)
+        handler: int = HANDLER_OF_STEP[self.steps[0]]
+        branch: int = 0
+        for place in range(count):
+            branch = BRANCHES.get(branch * ways.STEP_LIMIT + self.steps[place], 0)
+            if branch == 0:
                 break
-            following += isa.length_of(step)
-            if self.coverage is not None and not self.coverage.has_run[following >> 1]:
+            if HANDLER_OF_BRANCH[branch] != NO_HANDLER:
+                handler = HANDLER_OF_BRANCH[branch]
+        set_word(self.table, pc * ENTRY_STRIDE + isa.HANDLER, handler)
+
+    @cython.cfunc
+    def follow(self, pc: int) -> int:
+        """Finds and counts the steps that an idiom could take, if no conditional jump is taken."""
+        count: int = 0
+        while count < MOST_STEPS:
+            step = self.decode_at(pc)
+            kind = ways.kind_of(step)
+            destination = word_at(self.table, pc * ENTRY_STRIDE + isa.SOURCE_VALUE)
+            self.addresses[count], self.steps[count] = pc, step
+            if ways.way_of(step) == ways.POLLING and self.has_whole_turn(destination, count):
+                self.steps[count] = kind + ways.IDLING
+            count += 1
+            if step in (ways.GO_TO, ways.CALL_FIXED):
+                pc = destination & 0xFFFE
+            elif kind == isa.UNUSUAL or ways.always_jumps(kind):
                 break
-        set_word(self.table, pc * ENTRY_STRIDE + isa.KIND, kind)
+            else:
+                pc += isa.length_of(kind)
+            if self.coverage is not None and not self.coverage.has_run[pc >> 1]:
+                break
+        return count
+
+    @cython.cfunc
+    def has_whole_turn(self, start: int, place: int) -> bool:
+        """Whether the steps up to that place pass through `start`, and use no peripheral after."""
+        while place >= 0 and not ways.may_use_bus(self.steps[place]):
+            if self.addresses[place] == start:
+                return True
+            place -= 1
+        return False
 
     @cython.cfunc
     def decode_at(self, pc: int) -> int:
-        """Keeps one instruction's operands, and returns its kind."""
-        if not self.is_shared(pc, pc + isa.LONGEST_INSTRUCTION):
+        """Keeps one instruction's operands, and returns its step."""
+        if not self.rely_on(pc, pc + isa.LONGEST_INSTRUCTION):
             return isa.UNUSUAL
         entry: Pointer[u8] = cython.address(self.table[pc * ENTRY_STRIDE])  # type: ignore[assignment]
-        kind = isa.quickest_kind(isa.decode(self.image, pc, entry), entry)
-        is_jump = kind >= isa.JUMP and kind < isa.ONE_OPERAND
-        return self.jump_or_poll(kind, pc, entry) if is_jump else kind
+        step = ways.step_for(isa.decode(self.image, pc, entry), entry)
+        return step + ways.POLLING if isa.is_jump(step) and self.polls(pc, entry) else step
 
     @cython.cfunc
-    def jump_or_poll(self, kind: int, pc: int, entry: Pointer[u8]) -> int:
+    def polls(self, pc: int, entry: Pointer[u8]) -> bool:
+        """Whether a jump closes a polling loop. If so, its entry is given the length of a turn."""
         start = word_at(entry, isa.SOURCE_VALUE)
-        if start > pc or start < pc - LONGEST_POLLING_LOOP:
-            return kind
-        turn = polling_turn(self.image, start, pc) if self.is_shared(start, pc) else 0
-        entry[isa.SOURCE] = kind - isa.JUMP
+        if start > pc or start < pc - LONGEST_POLLING_LOOP or not self.rely_on(start, pc):
+            return False
+        turn = polling_turn(self.image, start, pc)
         set_word(entry, isa.TARGET_VALUE, turn)
-        return isa.POLL if turn else kind
+        return turn != 0
+
+    @cython.cfunc
+    def rely_on(self, start: int, end: int) -> bool:
+        """Whether an entry may rest on those words."""
+        if not self.is_shared(start, end):
+            return False
+        for word in range(start >> 1, end >> 1):
+            self.is_decoded[word] = True
+        return True
 
     @cython.cfunc
     def is_shared(self, start: int, end: int) -> bool:

@@ -6,8 +6,8 @@ import cython
 from hil.emulator.bits import set_word, signed_word, word_at
 from hil.emulator.compiler.hints import Pointer, u8
 
-# An entry's fields, by offset. Its kind and its two values are words.
-KIND, SOURCE, TARGET, SOURCE_VALUE, TARGET_VALUE, ENTRY_SIZE = 0, 2, 3, 4, 6, 8
+# An entry's fields, by offset. Its handler's number and its two values are words.
+HANDLER, SOURCE, TARGET, SOURCE_VALUE, TARGET_VALUE, ENTRY_SIZE = 0, 2, 3, 4, 6, 8
 # The jump that closes a polling loop holds the cycles and the instructions of a turn.
 TURN_CYCLES, TURN_SIZE = TARGET_VALUE, TARGET_VALUE + 1
 LONGEST_INSTRUCTION = 6
@@ -25,8 +25,7 @@ JNE, JEQ, JNC, JC, JN, JGE, JL, JMP = range(8)
 
 # Kinds. An UNUSUAL instruction is decoded each time it runs. Those from NOP to BRANCH are the
 # commonest uses of PC, SP and SR, which would otherwise be unusual.
-UNDECODED, UNUSUAL, POLL, ILLEGAL, RETI, NOP, CLRC, DINT, EINT, READ_SR, WRITE_SR = range(11)
-SET_IN_SR, BRANCH = 11, 12
+UNDECODED, UNUSUAL, ILLEGAL, RETI, NOP, CLRC, DINT, EINT, READ_SR, WRITE_SR, BRANCH = range(11)
 JUMP = BRANCH + MODES
 ONE_OPERAND = JUMP + 8
 TWO_OPERAND = ONE_OPERAND + 6 * MODES * 2
@@ -51,6 +50,12 @@ def mode_of(kind: int) -> int:
 
 @cython.cfunc
 @cython.inline
+def is_jump(kind: int) -> bool:
+    return kind >= JUMP and kind < ONE_OPERAND
+
+
+@cython.cfunc
+@cython.inline
 def is_byte(kind: int) -> bool:
     return (kind - ONE_OPERAND) & 1 != 0
 
@@ -64,7 +69,7 @@ def targets_memory(kind: int) -> bool:
 @cython.cfunc
 @cython.inline
 def length_of(kind: int) -> int:
-    if kind < BRANCH or (kind >= JUMP and kind < ONE_OPERAND):
+    if kind < BRANCH or is_jump(kind):
         return 2
     mode = mode_of(kind)
     return 2 + 2 * (mode in (IMMEDIATE, INDEXED)) + 2 * targets_memory(kind)
@@ -76,7 +81,7 @@ def cycles_of(kind: int) -> int:
     """By the cycle tables in the MSP430 user's guides."""
     if kind < BRANCH:
         return 5 if kind == RETI else 1
-    if kind >= JUMP and kind < ONE_OPERAND:
+    if is_jump(kind):
         return 2
     mode = mode_of(kind)
     if kind < JUMP:
@@ -169,8 +174,8 @@ def quickest_kind(kind: int, entry: Pointer[u8]) -> int:
     if target == SR:
         if operation == BIC and source in (ZERO + 1, ZERO + 5):
             return CLRC if source == ZERO + 1 else DINT
-        if operation == BIS:
-            return EINT if source == ZERO + 5 else SET_IN_SR
+        if operation == BIS and source == ZERO + 5:
+            return EINT
         if word_move:
             return WRITE_SR
     return UNUSUAL

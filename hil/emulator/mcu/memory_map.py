@@ -21,5 +21,14 @@ def in_ram(address: int) -> bool:
 
 
 @cython.cfunc
+@cython.inline
+def is_plain_memory(address: int) -> bool:
+    """Whether it is in RAM or main flash, where reading has no other effect."""
+    if cython.likely(in_ram(address)):
+        return True
+    return address >= FLASH_START
+
+
+@cython.cfunc
 def in_flash(address: int) -> bool:
     return address >= FLASH_START or (address >= INFO_START and address < RAM_START)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import cython
 
-from hil.emulator.bits import with_bits
+from hil.emulator.bits import lowest_bit, with_bits
 from hil.emulator.board import events
 from hil.emulator.mcu import memory_map
 from hil.emulator.mcu.clocks import Clock
@@ -33,6 +33,10 @@ class Timer:
     control: int
     cctl: Annotated[list[int], 7]
     ccr: Annotated[list[int], 7]
+    comparing: int
+    """A bit for each channel whose flag or output a count could change."""
+    requesting: int
+    """A bit for each channel that asks for an interrupt."""
     phase: int
     """How far through its period the timer was at `phase_tick`."""
     phase_tick: int
@@ -53,9 +57,18 @@ class Timer:
     def reset(self) -> None:
         self.control = self.phase = self.outputs = 0
         for channel in range(self.channels):
-            self.cctl[channel] = self.ccr[channel] = 0
+            self.ccr[channel] = 0
+            self.set_cctl(channel, 0)
         self.restart(0, False)
         self.plan()
+
+    @cython.cfunc
+    def set_cctl(self, channel: int, cctl: int) -> None:
+        self.cctl[channel] = cctl
+        compares = not cctl & CAP and cctl & (CCIFG | OUTMOD) != CCIFG
+        self.comparing = with_bits(self.comparing, 1 << channel, compares)
+        requests = cctl & (CCIE | CCIFG) == CCIE | CCIFG
+        self.requesting = with_bits(self.requesting, 1 << channel, requests)
 
     @cython.cfunc
     def mode(self) -> int:
@@ -63,6 +76,7 @@ class Timer:
         return HALT if mode & 1 and self.ccr[0] == 0 else mode
 
     @cython.cfunc
+    @cython.inline
     def advance(self, time: int) -> None:
         if self.mode() != HALT:
             divider = self.control >> 6 & 3
@@ -104,13 +118,12 @@ class Timer:
     @cython.cfunc
     def plan(self) -> None:
         """Finds the next tick that changes a flag or an output, and asks for the interrupts due."""
-        steps, mode, flagged = NEVER, self.mode(), False
-        for channel in range(self.channels):
+        steps, mode = NEVER, self.mode()
+        channels = 0 if mode == HALT else self.comparing
+        while channels:
+            channel = lowest_bit(channels)
+            channels &= channels - 1
             cctl, value = self.cctl[channel], self.ccr[channel]
-            if channel:
-                flagged |= cctl & (CCIE | CCIFG) == CCIE | CCIFG
-            if mode == HALT or cctl & CAP or (cctl & CCIFG and not cctl & OUTMOD):
-                continue
             if cctl & OUTMOD and self.ccr[0] < self.period:
                 steps = min(steps, self.steps_to(self.ccr[0]))
             if value < self.period and (mode != UP_DOWN or value <= self.ccr[0]):
@@ -124,8 +137,8 @@ class Timer:
         self.due_tick = steps
         self.retime()
         vector = memory_map.TIMER_B1_VECTOR if self.is_b else memory_map.TIMER_A1_VECTOR
-        self.mote.request(vector, flagged or self.control & (TAIE | TAIFG) == TAIE | TAIFG)
-        self.mote.request(vector + 1, self.cctl[0] & (CCIE | CCIFG) == CCIE | CCIFG)
+        others = self.requesting > 1 or self.control & (TAIE | TAIFG) == TAIE | TAIFG
+        self.mote.set_requests(3 << vector, (others | (self.requesting & 1) << 1) << vector)
 
     @cython.cfunc
     def retime(self) -> None:
@@ -142,7 +155,7 @@ class Timer:
             if count == 0:
                 self.control |= TAIFG
             for channel in range(self.channels):
-                if not self.cctl[channel] & CAP:
+                if self.comparing >> channel & 1:
                     self.compare(channel, count == self.ccr[channel], count == self.ccr[0])
         self.plan()
 
@@ -160,11 +173,11 @@ class Timer:
     @cython.cfunc
     def flag(self, channel: int) -> None:
         was_set = self.cctl[channel] & CCIFG
-        self.cctl[channel] |= CCIFG
+        self.set_cctl(channel, self.cctl[channel] | CCIFG)
         if channel in (0, 2) and not was_set and not self.cctl[channel] & CCIE:
             trigger = (7 if channel == 0 else 1) + self.is_b
             if self.mote.dma.trigger(trigger):
-                self.cctl[channel] &= ~CCIFG
+                self.set_cctl(channel, self.cctl[channel] & ~CCIFG)
 
     @cython.cfunc
     def set_output(self, channel: int, level: bool) -> None:
@@ -194,14 +207,17 @@ class Timer:
     @cython.cfunc
     def catch_up(self) -> None:
         """Contiki leaves ACLK's capture on for good, so edges over a set flag are not events."""
-        now = self.mote.now
         if self.captures_aclk():
-            edge = self.aclk_edge(now, False)
-            if edge > self.aclk_seen:
-                self.advance(edge)
-                self.capture(self.aclk_channel)
-        self.aclk_seen = now
-        self.advance(now)
+            self.capture_aclk()
+        self.aclk_seen = self.mote.now
+        self.advance(self.mote.now)
+
+    @cython.cfunc
+    def capture_aclk(self) -> None:
+        edge = self.aclk_edge(self.mote.now, False)
+        if edge > self.aclk_seen:
+            self.advance(edge)
+            self.capture(self.aclk_channel)
 
     @cython.cfunc
     def capture(self, channel: int) -> None:
@@ -211,6 +227,7 @@ class Timer:
         self.flag(channel)
 
     @cython.cfunc
+    @cython.inline
     def input(self, channel: int) -> bool:
         select = self.cctl[channel] >> 12 & 3
         if select >= 2:
@@ -237,14 +254,25 @@ class Timer:
             self.plan()
 
     @cython.cfunc
+    @cython.inline
     def read(self, offset: int) -> int:
         if offset == CONTROL_OFFSET:
             return self.control
         channel = (offset >> 1 & 7) - 1
         if channel < 0 or channel == self.aclk_channel:
-            self.catch_up()
-        if channel < 0:
-            return self.count()
+            return self.read_changing(offset, channel)
+        return self.read_channel(offset, channel)
+
+    @cython.cfunc
+    def read_changing(self, offset: int, channel: int) -> int:
+        """The count, or the channel that can capture with no event."""
+        self.mote.keep_time()
+        self.catch_up()
+        return self.count() if channel < 0 else self.read_channel(offset, channel)
+
+    @cython.cfunc
+    @cython.inline
+    def read_channel(self, offset: int, channel: int) -> int:
         if offset > COUNT_OFFSET:
             return self.ccr[channel]
         return with_bits(self.cctl[channel], CCI, self.input(channel))
@@ -274,7 +302,7 @@ class Timer:
             )
         else:
             before = self.input(channel)
-            self.cctl[channel] = value & ~CCI
+            self.set_cctl(channel, value & ~CCI)
             self.sense(channel, before)
             if not value & OUTMOD:
                 self.set_output(channel, value & CC_OUT != 0)
@@ -283,10 +311,10 @@ class Timer:
     @cython.cfunc
     def take_vector(self) -> int:
         """Any access to TAIV or TBIV clears the flag that it names."""
-        for channel in range(1, self.channels):
-            if self.cctl[channel] & (CCIE | CCIFG) == CCIE | CCIFG:
-                self.clear_flag(channel)
-                return 2 * channel
+        if self.requesting > 1:
+            channel = lowest_bit(self.requesting & ~1)
+            self.clear_flag(channel)
+            return 2 * channel
         if self.control & (TAIE | TAIFG) == TAIE | TAIFG:
             self.write(CONTROL_OFFSET, self.control & ~TAIFG)
             return 14 if self.is_b else 10
@@ -295,5 +323,5 @@ class Timer:
     @cython.cfunc
     def clear_flag(self, channel: int) -> None:
         self.catch_up()
-        self.cctl[channel] &= ~CCIFG
+        self.set_cctl(channel, self.cctl[channel] & ~CCIFG)
         self.plan()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import cython
 
+from hil.emulator.bits import count_bits
 from hil.emulator.board.events import USART0_EVENT
 from hil.emulator.compiler.hints import Pointer, u8
 from hil.emulator.mcu.clocks import Clock
@@ -51,11 +52,21 @@ class Usart:
         self.write(UTCTL, 0)
 
     @cython.cfunc
-    def read(self, offset: int) -> int:
-        if offset == URXBUF:
-            self.registers[URCTL] &= 0x0C
-            self.mote.set_flag(IFG1 + self.index, self.receive_bit, False)
-        return self.registers[offset]
+    @cython.inline
+    def take_byte(self) -> int:
+        self.registers[URCTL] &= 0x0C
+        self.mote.set_flag(IFG1 + self.index, self.receive_bit, False)
+        return self.registers[URXBUF]
+
+    @cython.cfunc
+    def transmit(self, byte: int) -> None:
+        self.mote.keep_time()
+        self.registers[UTXBUF] = byte
+        if not self.registers[UCTL] & SWRST:
+            self.buffered = True
+            self.send_next()
+            if self.buffered:
+                self.mote.set_flag(IFG1 + self.index, self.receive_bit << 1, False)
 
     @cython.cfunc
     def write(self, offset: int, value: int) -> None:
@@ -69,10 +80,8 @@ class Usart:
                 self.retime()
         if offset != URXBUF:
             self.registers[offset] = value
-        if offset == UTXBUF and not self.registers[UCTL] & SWRST:
-            self.buffered = True
-            self.mote.set_flag(IFG1 + self.index, self.receive_bit << 1, False)
-            self.send_next()
+        if offset == UTXBUF:
+            self.transmit(value)
         elif offset == UCTL and value & I2C_MODE == I2C_MODE and self.index == 0:
             if value & 1:
                 self.mote.stop("USART0's I2C mode (U0CTL at 0x{:04X}) is not modelled", USART0_BASE)
@@ -101,10 +110,9 @@ class Usart:
 
     @cython.cfunc
     def frame_ticks(self) -> int:
-        ticks = self.frame_bits() * self.divisor()
-        for bit in range(self.frame_bits()):
-            ticks += self.registers[UMCTL] >> (bit & 7) & 1
-        return ticks
+        bits = self.frame_bits()
+        stretched = self.registers[UMCTL] * 0x101 & (1 << bits) - 1
+        return bits * self.divisor() + count_bits(stretched)
 
     @cython.cfunc
     def bit_time(self) -> int:
@@ -156,7 +164,8 @@ class Usart:
                 cause = "SPI data changed on the edge at which the chips read it (U0TCTL 0x{:02X})"
                 self.mote.report(cause, self.registers[UTCTL])
             self.receive(self.mote.ports.exchange(self.shifting) if on_bus else 0, False)
-        self.send_next()
+        if self.buffered:
+            self.send_next()
 
     @cython.cfunc
     def is_listening(self) -> bool:
@@ -201,5 +210,5 @@ class Usart:
     def signal(self, sent: bool) -> None:
         bit = self.receive_bit << sent
         self.mote.set_flag(IFG1 + self.index, bit, True)
-        if not self.mote.memory[IE1 + self.index] & bit:
+        if self.mote.dma.armed and not self.mote.memory[IE1 + self.index] & bit:
             self.mote.dma.trigger(3 + 6 * self.index + sent)

@@ -1,2 +1,0 @@
-cdef extern from *:
-    void unreachable "__builtin_unreachable" ()
