@@ -2,7 +2,8 @@
 
     python benchmarks/emulator.py [--images FOLDER] [-k WORD]
 
-FOLDER holds stock TinyOS and Contiki images under the names in ROWS. All times are CPU times.
+FOLDER holds stock TinyOS and Contiki images under the names in ROWS and RPL.
+All times are CPU times.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from hil.firmware.build import build_program
 from hil.firmware.image import load_image
+from hil.firmware.project import build_project, load_project
 from hil.tasks._emulation import on_grid, run
 
 HERE = Path(__file__).parent
@@ -33,11 +35,12 @@ ROWS = [
     ("TestNetworkLpl.exe", 9, EIGHT_SENSED_M, 600, 73),
     ("example-collect.sky", 9, EIGHT_SENSED_M, 600, 87),
 ]
+RPL = {1: "udp-sink.sky", 2: "udp-sender.sky"}
 
 
-def emulate(image, motes, spacing, seconds, seed=1):
+def emulate(images, spacing, seconds, seed=1):
     """Returns the CPU time and the instructions run."""
-    network = on_grid(dict.fromkeys(range(motes), image), spacing, seed)
+    network = on_grid(images, spacing, seed)
     started = time.process_time()
     result = run(network, seconds)
     return time.process_time() - started, sum(mote["instructions"] for mote in result["motes"])
@@ -67,7 +70,7 @@ def cpu_bound():
     with tempfile.TemporaryDirectory() as folder:
         image = build_program(HERE / "emulator_workload.c", Path(folder))
         theirs, checksum = min(time_mspdebug(image) for _ in range(REPEATS))
-    ours, instructions = min(emulate(image, 1, 0, 60) for _ in range(REPEATS))
+    ours, instructions = min(emulate({0: image}, 0, 60) for _ in range(REPEATS))
     network = on_grid({0: image}, 0, seed=1)
     network.run(60)
     assert network.boards[0].peek(image.symbols["checksum"], 2) == checksum
@@ -83,28 +86,42 @@ def cpu_bound():
     return machine
 
 
+def time_network(label, images, spacing, seconds, mspsim=None):
+    # The traffic differs by a tenth from seed to seed.
+    runs = [emulate(images, spacing, seconds, seed) for seed in range(1, REPEATS + 1)]
+    spent, count = map(statistics.mean, zip(*runs, strict=True))
+    print(
+        f"{label}: {seconds / spent:,.0f} simulated s/s, {count / spent / 1e6:.0f} million "
+        "instructions/s" + (f", {seconds / spent / mspsim:.1f} times MSPSim" if mspsim else "")
+    )
+
+
 def stock_images(folder, machine, word):
     for name, motes, spacing, seconds, theirs in ROWS:
-        label = f"{name}, {motes} motes {'on a grid' if spacing else 'in range'}"
-        if word in label:
-            image = load_image(folder / name)
-            # The traffic differs by a tenth from seed to seed.
-            runs = [emulate(image, motes, spacing, seconds, seed) for seed in range(1, REPEATS + 1)]
-            spent, count = map(statistics.mean, zip(*runs, strict=True))
-            print(
-                f"{label}: {seconds / spent:,.0f} simulated s/s, {count / spent / 1e6:.0f} million "
-                f"instructions/s, {seconds / spent / (theirs * machine):.1f} times MSPSim"
-            )
+        if word in (label := f"{name}, {motes} motes {'on a grid' if spacing else 'in range'}"):
+            images = dict.fromkeys(range(motes), load_image(folder / name))
+            time_network(label, images, spacing, seconds, theirs * machine)
+    if word in (label := "RPL collect, 2 motes"):
+        images = {node_id: load_image(folder / name) for node_id, name in RPL.items()}
+        time_network(label, images, EIGHT_SENSED_M, 1800)
+
+
+def application(word):
+    for name, defines in (("test", {}), ("deployment", {"DEPLOYMENT": True})):
+        if word in (label := f"FaultDetect's {name} image, 9 motes in range"):
+            image = build_project(load_project(HERE.parent), defines)
+            time_network(label, dict.fromkeys(range(9), image), 0, 10_000)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--images", type=Path)
-    parser.add_argument("-k", default="", help="only the images' rows that hold this text")
+    parser.add_argument("-k", default="", help="only the networks' rows that hold this text")
     options = parser.parse_args()
     machine = cpu_bound()
     if options.images:
         stock_images(options.images, machine, options.k)
+    application(options.k)
 
 
 if __name__ == "__main__":
