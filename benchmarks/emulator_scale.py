@@ -16,7 +16,7 @@ from hil.firmware.image import load_image
 from hil.firmware.project import build_project, load_project
 from hil.tasks._emulation import on_grid, run
 
-CASES = ("50x300", "50x3000", "500x300", "5000x30")
+CASES = ("50x3000", "500x300", "5000x30")
 EIGHT_NEIGHBOURS_M = 12.5
 
 
