@@ -12,8 +12,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 TWO_DAYS_S = 2 * 86_400
-# The other sources are under the GPL or share-alike terms, or are not air: they only score.
-TRAINING_SOURCES = ("intel", "library", "telosb", "office", "bern", "boreal", "bennett")
+# The other sources are under the GPL or share-alike terms: they only score.
+TRAINING_SOURCES = ("intel", "library", "telosb", "office", "bern", "boreal", "bennett", "hubbard")
 
 
 class Site(NamedTuple):

@@ -5,6 +5,7 @@
 DATA is the folder of data sets that docs/explanation/detector.md credits.
 """
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from hil.detect.rnn.training.climates import Site
 from hil.detect.rnn.training.fit import fit
 from hil.firmware.weights import SHIPPED, read_weights, weights_text
 
-MADE_UP_STEPS, REAL_STEPS, FOLD_STEPS = 18_000, 16_000, 2000
+MADE_UP_STEPS, REAL_STEPS, FOLD_STEPS = 30_000, 20_000, 4000
 KEPT = Path(__file__).resolve().parents[1] / "build" / "detector-weights"
 NOTE = (
     "The weights of the detector, as docs/reference/detector-arithmetic.md lays them out. "
@@ -28,7 +29,7 @@ def show(step, loss):
 
 
 def kept(name, make):
-    """Delete build/detector-weights to fit them again."""
+    """Weights that are fitted once, and kept until the shipped ones are remade."""
     path = KEPT / f"{name}.weights"
     if not path.exists():
         KEPT.mkdir(parents=True, exist_ok=True)
@@ -60,5 +61,8 @@ def leaving_out(source, data):
 
 
 if __name__ == "__main__":
-    shipped = on_real_sites(Path(sys.argv[1]), on_made_up_runs(), REAL_STEPS)
+    data = Path(sys.argv[1])
+    list(sites(data))  # so that a missing table is found before the first stage, and not after
+    shutil.rmtree(KEPT, ignore_errors=True)
+    shipped = on_real_sites(data, kept("made-up", on_made_up_runs), REAL_STEPS)
     SHIPPED.write_text(weights_text(shipped, NOTE))

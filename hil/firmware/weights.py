@@ -16,7 +16,7 @@ Weights = tuple[int, ...]
 SHIPPED = NESC / "lib" / "detector" / "shipped.weights"
 HEADER = "DetectorWeights.h"
 COUNT = 2612
-MARK = b"motehil1"
+MARK = b"motehil2"
 """Begins the weights in a file and in an image. It changes if the arithmetic does."""
 _LARGEST_FILE = 1_000_000
 _COMMENT = re.compile(r"/\*[^*]*\*/")
@@ -52,7 +52,7 @@ def read_weights(path: str | Path) -> Weights:
 
 def weights_text(weights: Weights, note: str) -> str:
     """The file's text, which is also the inside of a C initialiser."""
-    comment = textwrap.fill(re.sub(r"[^\w ,.;:()%-]", "_", note), 96, subsequent_indent="   ")
+    comment = textwrap.fill(re.sub(r"[^\w ,.;:()%/-]", "_", note), 96, subsequent_indent="   ")
     numbers = ", ".join(map(str, (*MARK, *weights)))
     return f"/* {comment} */\n{textwrap.fill(numbers, 100)}\n"
 

@@ -7,7 +7,7 @@ from invoke.context import Context
 from invoke.tasks import task
 
 from hil.errors import InputError
-from hil.tasks._table_options import TABLE_HELP, column_names, is_day_first, required, whole_number
+from hil.tasks._table_options import TABLE_HELP, column_names, is_day_first, listed, required, whole_number
 
 if TYPE_CHECKING:
     from hil.detect.rnn.training.own_data import Split
@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 
 @task(
     auto_shortflags=False,
-    iterable=["data"],
+    iterable=["data", "unit"],
     help={
         **TABLE_HELP,
         "data": "Tables of readings from healthy sensors, one for each site.",
         "out": "The weights file to write. Default: site.weights.",
         "steps": "How long to train. The default takes about three minutes.",
         "seed": "For the runs that are made from the tables.",
-        "unit": "celsius (the default), fahrenheit, kelvin, or other for what is no temperature.",
+        "unit": "As for detect, where a header gives none: °C, or NAME=°F. May be repeated.",
         "weights": "Start from this weights file, in place of the shipped one.",
     },
 )
@@ -33,7 +33,7 @@ def train(
     out: str = "site.weights",
     steps: str | None = None,
     seed: str = "0",
-    unit: str = "celsius",
+    unit: list[str] | str | None = None,
     weights: str | None = None,
     columns: str | None = None,
     day_first: bool = False,
@@ -43,10 +43,12 @@ def train(
     required("data", "".join(data))
 
     from hil import files
-    from hil.detect.rnn.table import unit_named
+    from hil.detect.columns import measurands_of, names_a_sensor
+    from hil.detect.methods import as_readings
     from hil.detect.rnn.training.own_data import split
+    from hil.detect.stated import parse_unit
     from hil.firmware.weights import SHIPPED, read_weights, weights_text
-    from hil.tables import read_readings
+    from hil.tables import read_table
 
     start, target, dice = read_weights(weights or SHIPPED), Path(out), whole_number("seed", seed)
     count = whole_number("steps", steps) if steps else None
@@ -54,9 +56,11 @@ def train(
         raise InputError("--steps is 0. Give 1 or more.")
     _check_target(target)
     order, names = is_day_first(day_first, month_first), column_names(columns)
-    splits = {
-        name: split(name, read_readings(name, names, order), unit_named(unit)) for name in data
-    }
+    stated, splits = [*map(parse_unit, listed(unit))], {}
+    for name in data:
+        table = read_table(name, names, order, names_a_sensor=names_a_sensor)
+        measurands = measurands_of(table.readings, table.headers, stated)
+        splits[name] = split(name, as_readings(table.readings, measurands=measurands))
 
     found = _fit(list(splits.values()), count, dice, start)
     origin = ", ".join(Path(name).name for name in data)

@@ -19,6 +19,7 @@ from hil.errors import InputError
 from hil.firmware.weights import Weights, shipped_weights
 
 Unit = Literal["celsius", "fahrenheit", "kelvin", "other"]
+Words = NDArray[np.uint16]
 
 FULL_SCALE = 16383
 COLDEST = -39.6
@@ -34,11 +35,11 @@ _SCALES = {
 class Played(NamedTuple):
     """A table for each field of a Judgement, and the `traces` that `play` describes."""
 
-    prediction: NDArray[np.uint16]
-    verdict: NDArray[np.uint16]
-    change: NDArray[np.uint16]
-    health: NDArray[np.uint16]
-    fault_type: NDArray[np.uint16]
+    prediction: Words
+    verdict: Words
+    change: Words
+    health: Words
+    fault_type: Words
     traces: NDArray[np.int16]
 
 

@@ -32,16 +32,6 @@ OUT_OF_LINE uint8_t newEntry() {
   return FAULT_TYPE_FIRST_NEW + nearest;
 }
 
-/* A wrong level does not pass within the window, and in still air a wrong gain is an offset. */
-uint8_t nameOfFault() {
-  if (likeliestFault == NAME_UNKNOWN ||
-      (likeliestFault <= FAULT_TYPE_GAIN && size(signals[QUICK]) < size(kept.errors[0]) >> 2))
-    return newEntry();
-  if (likeliestFault == FAULT_TYPE_GAIN && size(estimates.middle - kept.base) <= kept.threshold >> 2)
-    return FAULT_TYPE_OFFSET;
-  return likeliestFault;
-}
-
 /* Gives the change. */
 OUT_OF_LINE uint8_t advanceAlarm(bool faulty, bool failed) {
   uint8_t change = CHANGE_NONE;
@@ -68,7 +58,10 @@ OUT_OF_LINE uint8_t advanceAlarm(bool faulty, bool failed) {
   }
   if (kept.count < DETECTOR_WINDOW)
     return change;
-  kept.faultType = kept.silent ? FAULT_TYPE_DROPOUT : nameOfFault();
+  if (kept.silent)
+    kept.faultType = FAULT_TYPE_DROPOUT;
+  else
+    kept.faultType = likeliestFault == NAME_UNKNOWN ? newEntry() : likeliestFault;
   kept.health = HEALTH_BROKEN;
   kept.count = 0;
   return CHANGE_CONFIRMED;

@@ -1,5 +1,7 @@
 /* Part of DetectorP: integer helpers. Calls take less ROM than clang's copies of them. */
 
+enum { FAST = 16384, SMOOTH = 4096, SLOW = 256, PATIENCE = 4, MAX_STEP = 1000, MARGIN = 4 };
+
 int16_t least(int16_t a, int16_t b) { return a < b ? a : b; }
 
 int16_t most(int16_t a, int16_t b) { return a > b ? a : b; }
@@ -21,6 +23,12 @@ OUT_OF_LINE int16_t narrowed(int32_t value, int16_t low, int16_t high) {
   if (value != (int16_t)value)
     return value < 0 ? low : high;
   return clamp(value, low, high);
+}
+
+OUT_OF_LINE int16_t small() { return (uint16_t)kept.threshold / MARGIN; }
+
+OUT_OF_LINE int16_t bounded(int16_t error) {
+  return clamp(error, -MARGIN * kept.threshold, MARGIN * kept.threshold);
 }
 
 OUT_OF_LINE int16_t onScale(int16_t value) { return clamp(value, 0, DETECTOR_FULL_SCALE); }
@@ -60,7 +68,9 @@ OUT_OF_LINE uint16_t evenRate(uint16_t count) { return 65535u / (count + 1); }
 uint16_t faster(uint16_t a, uint16_t b) { return a > b ? a : b; }
 
 OUT_OF_LINE uint16_t slowRate(uint16_t even, int16_t count) {
-  return inLearning || count < DETECTOR_SETTLING ? even : faster(even >> 2, 16);
+  if (inLearning || count < DETECTOR_SETTLING)
+    return even;
+  return faster(even / PATIENCE, 65535u / (DETECTOR_MEMORY + 1));
 }
 
 /* 256 for each doubling, and straight lines between. `value` is at least 1. */
@@ -75,7 +85,9 @@ OUT_OF_LINE int16_t lg(uint16_t value) {
   return whole + (value << 1 >> 8);
 }
 
-OUT_OF_LINE uint16_t likeness(uint16_t best, uint16_t own) { return 16 * (best + 16) / (own + 16); }
+OUT_OF_LINE uint16_t likeness(uint16_t best, uint16_t own) { return 16 * (best + 4) / (own + 4); }
+
+OUT_OF_LINE int16_t quarters(int16_t distance) { return 4 * sizeUpTo(distance, MAX_STEP); }
 
 typedef struct {
   int16_t low, high, middle;

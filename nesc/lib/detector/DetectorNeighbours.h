@@ -1,10 +1,12 @@
 /* Part of DetectorP: the neighbour table, and what it says of this mote's reading. */
 
-enum { STALE = 3, SMOOTHING = 4096, NEVER_HEARD = 255 };
+enum { STALE = 3, SENSITIVITY = 56, STRONG = 32, NEVER_HEARD = 255 };
 
 /* What one sample makes of a neighbour. `closeness` is 0 unless it votes. */
 typedef struct {
-  int16_t moved, change, strength, vote, doubt, closeness, confidence;
+  int16_t change, strength, vote, doubt;
+  uint8_t moved, closeness;
+  int16_t confidence;
 } news_t;
 
 news_t news[DETECTOR_MAX_HEARD];
@@ -49,7 +51,7 @@ OUT_OF_LINE void hear(const heard_t *heard) {
   now = &news[slot];
   now->moved = n->silence == 1 && (n->health | heard->health) <= HEALTH_SUSPECT;
   now->change = reading - n->reading;
-  now->strength = 7 * clamp(heard->rssi + 56, 4, 32);
+  now->strength = 4 * clamp(heard->rssi + SENSITIVITY, 0, STRONG);
   n->reading = reading;
   n->health = heard->health;
   n->silence = 0;
@@ -80,10 +82,10 @@ void survey() {
   leastDoubt = leastMismatch = 32767;
   rank(&changes, 0);
   FOR_EACH_NEIGHBOUR(n, now) {
-    follow(&n->link, now->strength, SMOOTHING);
+    follow(&n->link, now->strength, SMOOTH);
     if (now->moved) {
       movers++;
-      travel += sizeUpTo(now->change, 1000);
+      travel += quarters(now->change);
       if (n->health == HEALTH_TRUSTED) {
         rank(&changes, now->change);
         leastMismatch = least(leastMismatch, n->mismatch.part.whole);
@@ -100,11 +102,11 @@ void survey() {
     }
     voters++;
     now->closeness = 1;
-    now->doubt = n->spread.part.whole + 8 * most(DETECTOR_SETTLING - n->shared, 0);
+    now->doubt = n->spread.part.whole + 4 * most(DETECTOR_SETTLING - n->shared, 0);
     leastDoubt = least(leastDoubt, now->doubt);
     rank(&votes, now->vote = onScale(n->reading + n->offset.part.whole));
   }
-  motion = movers ? 4 * travel / movers : 0;
+  motion = movers ? travel / movers : 0;
   closeRanking(&changes, 0);
   closeRanking(&estimates, kept.accepted);
   closeRanking(&votes, kept.accepted);
@@ -139,7 +141,6 @@ void poll() {
 }
 
 OUT_OF_LINE void learnNeighbours(int16_t step) {
-  int16_t reach = 4 * kept.threshold;
   detector_neighbour_t *n;
   news_t *now;
 
@@ -149,13 +150,13 @@ OUT_OF_LINE void learnNeighbours(int16_t step) {
     if (n->silence | n->health)
       continue;
     if (n->shared)
-      difference = clamp(difference, n->gap.part.whole - reach, n->gap.part.whole + reach);
+      difference = n->gap.part.whole + bounded(difference - n->gap.part.whole);
     even = evenRate(n->shared);
-    follow(&n->gap, difference, faster(even, 4 * SMOOTHING));
+    follow(&n->gap, difference, faster(even, FAST));
     follow(&n->offset, difference, slowRate(even, n->shared));
-    follow(&n->spread, 4 * sizeUpTo(difference - n->offset.part.whole, 750), even);
+    follow(&n->spread, quarters(difference - n->offset.part.whole), even);
     if (now->moved)
-      follow(&n->mismatch, 16 * sizeUpTo(step - now->change, 250), SMOOTHING);
+      follow(&n->mismatch, quarters(step - now->change), SMOOTH);
     countUp(&n->shared);
   }
 }

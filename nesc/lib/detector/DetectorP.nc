@@ -39,7 +39,7 @@ implementation {
 #include "DetectorAlarm.h"
 
   enum { IDLE, HEAR, SURVEY, PREDICT, MEASURE, DESCRIBE, THINK, DECIDE, LEARN_CHANGE, LEARN_LEVEL, LEARN };
-  enum { ROWS_IN_A_TASK = 8 };
+  enum { ROWS_IN_A_TASK = 8, MAX_THRESHOLD = 2000 };
 
   const observation_t *observed;
   judgement_t result;
@@ -101,13 +101,13 @@ implementation {
       faulty = isFaulty();
       result.verdict = faulty ? VERDICT_FAULTY : VERDICT_GOOD;
     }
-    leapt = isPastThreshold(ERROR) && !(faulty && kept.faulty);
-    if (size(signals[UNPAID]) < size(kept.owed) >> 2)
+    leapt = isPastThreshold(signals[MISS]) && !(faulty && kept.faulty);
+    if (isRepaid())
       kept.owed = 0;
     else if (leapt && faulty)
-      kept.owed = signals[ERROR];
+      kept.owed = signals[MISS];
     if (kept.health == HEALTH_TRUSTED || (kept.health != HEALTH_SUSPECT && leapt)) {
-      kept.jump = signals[ERROR];
+      kept.jump = signals[MISS];
       kept.base = estimates.middle;
       kept.age = 0;
     } else {
@@ -191,7 +191,7 @@ implementation {
       giveSlot(slot, 0xFFFF);
     kept.changeWeights[2 * DETECTOR_MAX_HEARD].part.whole = 4 * START[START_OUTPUT];
     kept.learning = learning;
-    kept.threshold = narrowed(threshold, 1, 2000);
+    kept.threshold = narrowed(threshold, 1, MAX_THRESHOLD);
     kept.previous = kept.accepted = kept.track = READING_ABSENT;
     stage = IDLE;
     restarts++;

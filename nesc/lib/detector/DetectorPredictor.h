@@ -1,6 +1,6 @@
 /* Part of DetectorP: the predictor's two units, which each mote trains for itself. */
 
-enum { FLOOR = 16384, WEIGHT_LIMIT = 1024 };
+enum { FLOOR = 16384, MAX_WEIGHT = 1024 };
 
 typedef struct {
   detector_fine_t *weights;
@@ -34,15 +34,14 @@ OUT_OF_LINE void adjustWeights(const unit_t *unit, int16_t error, uint16_t rate)
     gain = -gain;
   for (input = unit->inputs; input != unit->end; input++, weight++) {
     weight->all += gain * *input;
-    weight->part.whole = clamp(weight->part.whole, -WEIGHT_LIMIT, WEIGHT_LIMIT);
+    weight->part.whole = clamp(weight->part.whole, -MAX_WEIGHT, MAX_WEIGHT);
   }
 }
 
 /* The change to expect in the reading. */
 OUT_OF_LINE int16_t predictChange() {
-  int16_t reach = (kept.threshold >> 1) + sizeUpTo(changes.middle, 2000);
-  int16_t middle = clamp(changes.middle, -2000, 2000);
-  int16_t low = most(middle - reach, -1000), high = least(middle + reach, 1000);
+  int16_t low = most(2 * clamp(changes.middle, -MAX_STEP, 0) - small(), -MAX_STEP);
+  int16_t high = least(2 * clamp(changes.middle, 0, MAX_STEP) + small(), MAX_STEP);
   int16_t *input = changeInputs, *share = kept.shares;
   uint16_t total = 0;
   detector_neighbour_t *n;
@@ -75,22 +74,17 @@ OUT_OF_LINE int16_t predictLevel() {
     return air;
   for (now = news; now != news + DETECTOR_MAX_HEARD; now++)
     *input++ = times(now->vote - air, now->closeness) >> 5;
-  input[0] = (air - kept.means[0].part.whole) >> 1;
+  input[0] = (air - kept.means[0].part.whole) >> 2;
   input[1] = (air - kept.means[1].part.whole) >> 2;
   input[2] = (air - kept.means[2].part.whole) >> 2;
   return air + outputOf(&LEVEL_UNIT, -air, DETECTOR_FULL_SCALE - air);
 }
 
-OUT_OF_LINE int16_t bounded(int16_t error) {
-  return clamp(error, -8 * kept.threshold, 8 * kept.threshold);
-}
-
 void learnChange(int16_t step) {
-  kept.error = bounded(16 * clamp(step, -1000, 1000) - kept.output);
-  adjustWeights(&CHANGE_UNIT, kept.error, 256 * START[START_RATE]);
+  kept.error = bounded(16 * clamp(step, -MAX_STEP, MAX_STEP) - kept.output);
+  adjustWeights(&CHANGE_UNIT, kept.error, SLOW * START[START_RATE]);
 }
 
 void learnLevel(int16_t residual, uint16_t slow) {
-  uint16_t fastest = 8 * START[START_RATE];
-  adjustWeights(&LEVEL_UNIT, bounded(residual), 32 * (slow < fastest ? slow : fastest));
+  adjustWeights(&LEVEL_UNIT, bounded(residual), START[START_RATE] * (slow < SLOW ? slow : SLOW));
 }

@@ -11,7 +11,7 @@ enum {
   DETECTOR_NEW_ENTRIES = 4,
   DETECTOR_CHANGE_INPUTS = 2 * DETECTOR_MAX_HEARD + 2,
   DETECTOR_LEVEL_INPUTS = DETECTOR_MAX_HEARD + 3,
-  DETECTOR_MEANS = 16,
+  DETECTOR_MEANS = 18,
   DETECTOR_MEMORIES = 8,
 };
 
@@ -38,7 +38,7 @@ typedef struct detector_state {
   int16_t shares[DETECTOR_MAX_HEARD], output, error;
 
   uint16_t learning;
-  int16_t threshold, samples, missed, run, longest, age, moved;
+  int16_t threshold, samples, missed, run, longest, age;
   int16_t previous, accepted, track, jump, owed, base, faulty, mirrored;
   detector_fine_t lowest, highest, means[DETECTOR_MEANS];
 

@@ -29,7 +29,7 @@ implementation {
   task void work() { signal Detector.judged((judgement_t *)0x200); signal Detector.done(); }
   command error_t Detector.judge(const observation_t *observation) { return post work(); }
   command const uint16_t *Detector.state() { return (uint16_t *)0x200; }
-  command uint16_t Detector.stateWords() { return 274; }
+  command uint16_t Detector.stateWords() { return 277; }
   command uint16_t Detector.checksum() { return 0; }
 }
 """

@@ -3,12 +3,15 @@
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
 from invoke import Context
 
+from hil.detect import methods
+from hil.detect.methods import as_readings
 from hil.detect.rnn import Verdict, read_weights
 from hil.detect.rnn.table import play_table, to_counts
 from hil.detect.rnn.training.climates import Site
@@ -77,10 +80,28 @@ def test_runs_are_seeded_and_teach_both_verdicts(site):
 def test_held_out_rows_and_wild_readings_are_not_trained_on(site):
     site["z"] = site.x + 1
     site.iloc[5, 0], site.iloc[6, 1] = -9999, 110
-    found = split("a.csv", site, "celsius")
+    found = split("a.csv", as_readings(site))
 
     assert np.argwhere(np.isnan(found.training.celsius)).tolist() == [[5, 0], [6, 1]]
     assert len(found.training.celsius) + len(found.scored) - found.learning == len(site)
+
+
+@pytest.mark.parametrize(
+    ("header", "scale", "zero"), [("{} °F", 1.8, 32), ("humidity {}", 9, -150), ("{}", 300, 0)]
+)
+def test_it_trains_on_the_scale_that_detect_judges(site, header, scale, zero):
+    readings = as_readings((site * scale + zero).rename(columns=header.format))
+    learnt = split("a.csv", readings).training.celsius
+
+    with mock.patch("hil.detect.rnn.table.to_counts", wraps=to_counts) as converted:
+        methods.rnn(readings)
+    assert np.array_equal(learnt, converted.call_args.args[0][: len(learnt)])
+    assert learnt.min() > -20 and learnt.max() < 60
+
+
+def test_sensors_of_two_kinds_are_not_trained_as_neighbours(site):
+    with pytest.raises(InputError, match="--columns"):
+        split("a.csv", as_readings(site.set_axis(["temperature", "humidity"], axis=1)))
 
 
 def test_the_score_counts_what_a_detector_flags(site):

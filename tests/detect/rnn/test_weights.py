@@ -56,7 +56,7 @@ def test_a_file_that_windows_has_saved_is_the_same(tmp_path):
         lambda text: "",
         lambda text: text[: len(text) // 2],
         lambda text: text + ", 1",
-        lambda text: text.replace("108, 49,", "108, 50,", 1),
+        lambda text: text.replace("108, 50,", "108, 49,", 1),
         lambda text: re.sub(r"\d+\n$", "128", text.replace("-", "")),
         lambda text: text + "};",
         lambda text: "time,a\n1,2\n",

@@ -7,7 +7,6 @@ cdef long ENTRIES, RADIUS, DROPOUT, FIRST_ENTRY, RAISED, CONFIRMED, WITHDRAWN, C
 
 @cython.final
 cdef class Alarm:
-    cdef bint guarded
     cdef long health, fault_type, count, added, silent, change
     cdef long errors[8]
     cdef long entries[4][8]
@@ -15,9 +14,9 @@ cdef class Alarm:
     cdef void exchange(self, Words words) noexcept nogil
     cdef void begin(self) noexcept nogil
     cdef void advance(
-        self, bint faulty, bint failed, bint event, long quick, bint still, Bank bank
+        self, bint faulty, bint failed, bint event, long quick, Bank bank
     ) noexcept nogil
-    cdef long classify(self, long name, long quick, bint still) noexcept nogil
+    cdef long classify(self, long name) noexcept nogil
     @cython.locals(height=long)
     cdef void normalise_errors(self) noexcept nogil
     @cython.locals(k=long, nearest=long, least=long, distance=long)

@@ -8,15 +8,7 @@ from hil.detect.rnn.reference.bank import Bank
 from hil.detect.rnn.reference.words import Words
 
 if not cython.compiled:
-    from hil.detect.rnn.reference.arithmetic import (
-        BROKEN,
-        GAIN,
-        OFFSET,
-        SUSPECT,
-        TRUSTED,
-        UNKNOWN,
-        WINDOW,
-    )
+    from hil.detect.rnn.reference.arithmetic import BROKEN, SUSPECT, TRUSTED, UNKNOWN, WINDOW
 
 ENTRIES = 4
 RADIUS = 24
@@ -27,8 +19,7 @@ RAISED, CONFIRMED, WITHDRAWN, CLEARED = 1, 2, 3, 4
 class Alarm:
     """A sensor's health, and the `change` that this sample made to it."""
 
-    def __init__(self, guarded: bool) -> None:
-        self.guarded = guarded
+    def __init__(self) -> None:
         self.health = self.fault_type = self.count = self.added = self.silent = self.change = 0
         self.errors = [0 for _ in range(WINDOW)]
         self.entries = [[0] * WINDOW for _ in range(ENTRIES)]
@@ -51,9 +42,8 @@ class Alarm:
             self.fault_type = 0
 
     def advance(
-        self, faulty: bool, failed: bool, event: bool, quick: int, still: bool, bank: Bank
+        self, faulty: bool, failed: bool, event: bool, quick: int, bank: Bank
     ) -> None:
-        """`still` says that the air has hardly moved since the fault began."""
         if self.health == TRUSTED and faulty:
             self.health = SUSPECT
             self.count = self.silent = 0
@@ -68,7 +58,7 @@ class Alarm:
                 self.health = TRUSTED
                 self.change = WITHDRAWN
             elif self.count == WINDOW:
-                self.fault_type = DROPOUT if self.silent else self.classify(bank.name, quick, still)
+                self.fault_type = DROPOUT if self.silent else self.classify(bank.name)
                 self.health = BROKEN
                 self.count = 0
                 self.change = CONFIRMED
@@ -78,13 +68,8 @@ class Alarm:
                 self.health = TRUSTED
                 self.change = CLEARED
 
-    def classify(self, name: int, quick: int, still: bool) -> int:
+    def classify(self, name: int) -> int:
         """The type of a confirmed fault, from the bank's name for it."""
-        if self.guarded and name <= GAIN:
-            if abs(quick) < abs(self.errors[0]) >> 2:
-                name = UNKNOWN
-            elif name == GAIN and still:
-                name = OFFSET
         if name != UNKNOWN:
             return name
         self.normalise_errors()

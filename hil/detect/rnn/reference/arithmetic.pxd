@@ -1,6 +1,6 @@
 cimport cython
 
-cdef long ABSENT, FULL, SLOTS, SETTLING, MEMORY, SMOOTH, MAX_STEP, ONE, WINDOW
+cdef long ABSENT, FULL, SLOTS, SETTLING, MEMORY, FAST, SMOOTH, SLOW, PATIENCE, MARGIN, MAX_STEP, ONE, WINDOW
 cdef long TRUSTED, SUSPECT, BROKEN, OFFSET, GAIN, NOISE, STUCK, UNKNOWN
 
 cdef long clamp(long x, long low, long high) noexcept nogil
@@ -10,6 +10,7 @@ cdef long follow(long fine, long value, long rate) noexcept nogil
 cdef long even(unsigned int count) noexcept nogil
 cdef long slow(long count, bint in_learning) noexcept nogil
 cdef long like(int best, int own) noexcept nogil
+cdef long quarters(long distance) noexcept nogil
 @cython.locals(k=long)
 cdef long lg(long x) noexcept nogil
 

@@ -7,7 +7,9 @@ FULL = 16383
 SLOTS = 7
 SETTLING = 32
 MEMORY = 4095
-SMOOTH = 4096
+FAST, SMOOTH, SLOW = 16384, 4096, 256
+PATIENCE = 4
+MARGIN = 4
 MAX_STEP = 1000
 ONE = 512
 WINDOW = 8
@@ -43,12 +45,17 @@ def even(count: int) -> int:
 def slow(count: int, in_learning: bool) -> int:
     """The rate for what a slow fault must not be able to teach."""
     rate = even(count)
-    return rate if in_learning or count < SETTLING else max(rate >> 2, 16)
+    return rate if in_learning or count < SETTLING else max(rate // PATIENCE, even(MEMORY))
 
 
 def like(best: int, own: int) -> int:
     """In 16ths, how near an error is to the least."""
-    return 16 * (best + 16) // (own + 16)
+    return 16 * (best + 4) // (own + 4)
+
+
+def quarters(distance: int) -> int:
+    """Its size in quarters of a count, as far as MAX_STEP."""
+    return 4 * min(abs(distance), MAX_STEP)
 
 
 def lg(x: int) -> int:

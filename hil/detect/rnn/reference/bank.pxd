@@ -15,7 +15,7 @@ cdef class Bank:
     cdef short c[9 * 40]
     cdef short x[56]
     cdef short u[40]
-    cdef long score, name, knee, lg_knee, grain, lg_threshold, sign
+    cdef long score, name, knee, lg_knee, lg_threshold, sign
     cdef bint no_fault
 
     cdef void exchange(self, Words words) noexcept nogil

@@ -11,7 +11,7 @@ from hil.detect.rnn.reference.sensor import Sensor
 from hil.detect.rnn.reference.words import Words
 
 if not cython.compiled:
-    from hil.detect.rnn.reference.arithmetic import GAIN, OFFSET, ONE, lg
+    from hil.detect.rnn.reference.arithmetic import MARGIN, NOISE, ONE, lg
 
 
 def dot(weights: Sequence[int], start: int, values: list[int], count: int) -> int:
@@ -35,7 +35,7 @@ class Bank:
         self.score = self.name = 0
         self.no_fault = False
         # How this sample's inputs are scaled.
-        self.knee = self.lg_knee = self.grain = self.lg_threshold = 0
+        self.knee = self.lg_knee = self.lg_threshold = 0
         self.sign = 1
 
     def exchange(self, words: Words) -> None:
@@ -51,12 +51,11 @@ class Bank:
         return self.sign * self.plain(difference)
 
     def size(self, difference: int) -> int:
-        return lg(abs(difference) + self.grain) - self.lg_threshold
+        return lg(abs(difference) + 1) - self.lg_threshold
 
     def take_inputs(self, sensor: Sensor, neighbours: Neighbours, fault_type: int) -> None:
-        self.knee = (sensor.threshold >> 3) + 1
+        self.knee = sensor.threshold // MARGIN + 1
         self.lg_knee = lg(self.knee)
-        self.grain = (sensor.threshold >> 7) + 1
         self.lg_threshold = lg(sensor.threshold)
         self.sign = -1 if sensor.mirrored else 1
         self.take_differences(sensor, neighbours)
@@ -67,17 +66,16 @@ class Bank:
         self.x[23] = self.size(neighbours.motion)
         self.x[24] = self.size(neighbours.discord)
         self.x[25] = self.size((sensor.highest >> 16) - (sensor.lowest >> 16))
-        self.x[26] = lg(sensor.run + 1)
-        self.x[27] = lg(sensor.longest + 1)
-        self.x[28] = lg(sensor.age + 1)
-        self.x[29] = lg(sensor.samples + 1)
-        self.x[30] = lg(sensor.missed + 1)
-        self.x[31] = lg(neighbours.voters + 1)
-        self.x[32] = lg(neighbours.distrusted + 1)
-        self.x[33] = ONE * sensor.was_faulty
-        self.x[34] = ONE if fault_type in (OFFSET, GAIN) else 0
-        self.x[35] = ONE * sensor.mirrored
-        for i in range(5, 16):
+        self.x[26] = self.size(sensor.step)
+        self.x[27] = lg(sensor.run + 1)
+        self.x[28] = lg(sensor.longest + 1)
+        self.x[29] = lg(sensor.age + 1)
+        self.x[30] = lg(sensor.samples + 1)
+        self.x[31] = lg(sensor.missed + 1)
+        self.x[32] = lg(neighbours.voters + 1)
+        self.x[33] = lg(neighbours.distrusted + 1)
+        self.x[34] = ONE if fault_type == NOISE else 0
+        for i in range(4, 16):
             self.x[31 + i] = sensor.mean[i] >> 16
 
     def take_differences(self, sensor: Sensor, neighbours: Neighbours) -> None:
@@ -85,23 +83,24 @@ class Bank:
         swap = 1 if sensor.mirrored else 0  # of the near and the far end of a rank
         self.x[0] = self.mirror(sensor.miss)
         self.x[1] = self.mirror(sensor.residual)
-        self.x[2] = self.mirror(sensor.quick)
-        self.x[3] = self.mirror(sensor.miss + sensor.jump)
-        self.x[4] = self.mirror(sensor.outside(y))
-        self.x[5] = self.mirror(y - neighbours.votes.middle)
-        self.x[6 + swap] = self.mirror(y - neighbours.votes.low)
-        self.x[7 - swap] = self.mirror(y - neighbours.votes.high)
-        self.x[8 + swap] = self.mirror(y - neighbours.estimates.low)
-        self.x[9 - swap] = self.mirror(y - neighbours.estimates.high)
-        self.x[10] = self.mirror(sensor.residual - (sensor.mean[3] >> 16))
-        self.x[11] = self.mirror(sensor.residual - (sensor.mean[4] >> 16))
-        self.x[12] = self.mirror(sensor.outside(sensor.expected))
-        self.x[13] = self.mirror(neighbours.air - (sensor.mean[0] >> 16))
-        self.x[14] = self.mirror(neighbours.consensus)
-        self.x[15] = self.mirror(sensor.owed)
-        self.x[16] = self.mirror(sensor.quick - sensor.jump)
-        self.x[17] = self.plain(sensor.fit)
-        self.x[18] = self.mirror(sensor.moved)
+        self.x[2] = self.mirror(sensor.outside(y))
+        self.x[3 + swap] = self.mirror(y - neighbours.votes.low)
+        self.x[4 - swap] = self.mirror(y - neighbours.votes.high)
+        far = neighbours.estimates.low if swap else neighbours.estimates.high
+        self.x[5] = self.mirror(y - far)
+        self.x[6] = self.mirror(sensor.residual - (sensor.mean[3] >> 16))
+        self.x[7] = self.mirror(sensor.outside(sensor.expected))
+        self.x[8] = self.mirror(neighbours.air - (sensor.mean[0] >> 16))
+        self.x[9] = self.mirror(sensor.owed)
+        self.x[10] = self.mirror(sensor.quick - sensor.jump)
+        self.x[11] = self.plain(MARGIN * sensor.fit)
+        self.x[12 + swap] = self.mirror(sensor.mean[16] >> 16)
+        self.x[13 - swap] = self.mirror(sensor.mean[17] >> 16)
+        self.x[14 + swap] = self.mirror(sensor.step - neighbours.steps.low)
+        self.x[15 - swap] = self.mirror(sensor.step - neighbours.steps.high)
+        self.x[16] = self.mirror(sensor.residual - sensor.owed)
+        self.x[17] = self.mirror(sensor.expected - neighbours.air)
+        self.x[18] = self.mirror(sensor.jump)
 
     def run(self) -> None:
         """Moves the memory on, and sets the `score`."""

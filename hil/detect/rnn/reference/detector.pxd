@@ -26,7 +26,6 @@ cdef class Detector:
     cpdef void judge(self, long reading) noexcept
     cpdef long bank_value(self, long i) noexcept
     cdef void predict(self) noexcept nogil
-    @cython.locals(still=bint)
     cdef void give_verdict(self) noexcept nogil
     cdef void learn(self) noexcept nogil
     cdef void exchange(self, bint loading) noexcept nogil

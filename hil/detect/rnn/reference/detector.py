@@ -35,7 +35,7 @@ class Detector:
         self.predictor = Predictor(weights[:4], equal_confidence)
         self.sensor = Sensor(learning, threshold)
         self.bank = Bank(weights[4:])
-        self.alarm = Alarm(guarded)
+        self.alarm = Alarm()
         self.guards = Guards(self.sensor, self.neighbours, self.bank, self.alarm, guarded)
         self.words = Words()
         self.prediction = ABSENT
@@ -72,7 +72,7 @@ class Detector:
             self.sensor.missed = up(self.sensor.missed)
             if reading != ABSENT:
                 self.verdict = FAULTY
-                self.alarm.advance(True, True, False, 0, False, self.bank)
+                self.alarm.advance(True, True, False, 0, self.bank)
         self.change = self.alarm.change
         self.health = self.alarm.health
         self.fault_type = self.alarm.fault_type
@@ -100,8 +100,7 @@ class Detector:
             self.verdict = FAULTY if faulty else GOOD
         estimate = self.neighbours.estimates.middle
         self.sensor.note_jump(faulty, self.alarm.health, estimate)
-        still = abs(estimate - self.sensor.base) <= self.sensor.threshold >> 2
-        self.alarm.advance(faulty, False, self.guards.event, self.sensor.quick, still, self.bank)
+        self.alarm.advance(faulty, False, self.guards.event, self.sensor.quick, self.bank)
 
     def learn(self) -> None:
         self.sensor.learn_means(self.neighbours.air, self.bank.x, self.guards.faulty)

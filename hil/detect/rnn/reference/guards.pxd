@@ -6,7 +6,7 @@ from hil.detect.rnn.reference.neighbours cimport Neighbours
 from hil.detect.rnn.reference.sensor cimport Sensor
 from hil.detect.rnn.reference.words cimport Words
 
-cdef long SUDDEN, LOGIT
+cdef long SUDDEN
 
 @cython.final
 cdef class Guards:
@@ -15,19 +15,14 @@ cdef class Guards:
     cdef Bank bank
     cdef Alarm alarm
     cdef long before, stir, hold
-    cdef bint guarded, faulty, named, event, alone
+    cdef bint guarded, faulty, named, event
 
     cdef void exchange(self, Words words) noexcept nogil
     cdef void judge(self) noexcept nogil
-    @cython.locals(young=bint, slight=bint, turns=bint, unrest=long)
+    @cython.locals(young=bint, slight=bint, turns=bint, leaps=bint, span=long, allowance=long)
     cdef void fault_begins(self) noexcept nogil
-    @cython.locals(span=long, margin=long)
-    cdef bint leaps(self) noexcept nogil
-    @cython.locals(repeats=bint)
-    cdef long worst_error(self) noexcept nogil
-    @cython.locals(pauses=bint)
-    cdef long cut(self, bint slight) noexcept nogil
-    @cython.locals(quick=long, accepted=long)
+    cdef long level_error(self) noexcept nogil
+    @cython.locals(shifted=bint, hidden=bint)
     cdef void fault_lasts(self) noexcept nogil
     @cython.locals(sudden=bint, move=long, shared=bint)
     cdef void excuse_event(self) noexcept nogil

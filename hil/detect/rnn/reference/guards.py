@@ -14,11 +14,12 @@ if not cython.compiled:
     from hil.detect.rnn.reference.arithmetic import (
         BROKEN,
         GAIN,
+        MARGIN,
         MAX_STEP,
         MEMORY,
         NOISE,
         OFFSET,
-        ONE,
+        PATIENCE,
         SETTLING,
         STUCK,
         SUSPECT,
@@ -27,7 +28,6 @@ if not cython.compiled:
     )
 
 SUDDEN = 896
-LOGIT = 32768
 
 
 class Guards:
@@ -40,7 +40,7 @@ class Guards:
         self.guarded = guarded
         self.before = self.stir = self.hold = 0
         # The rest last for one sample.
-        self.faulty = self.named = self.event = self.alone = False
+        self.faulty = self.named = self.event = False
 
     def exchange(self, words: Words) -> None:
         self.before = words.unsigned_word(self.before)
@@ -51,91 +51,53 @@ class Guards:
         self.faulty = self.named = self.event = False
         if self.sensor.in_learning:
             return
-        fault_type = self.alarm.fault_type
-        lean = 2 * LOGIT if self.guarded and fault_type == NOISE else 0
-        self.faulty = self.bank.score + lean > 0
+        self.faulty = self.bank.score > 0
         self.named = self.alarm.health == SUSPECT
-        self.alone = self.guarded and self.neighbours.voters + self.neighbours.distrusted == 0
         if not self.sensor.was_faulty:
             self.fault_begins()
-        elif self.guarded and self.alarm.health == BROKEN and fault_type not in (NOISE, STUCK):
+        elif self.guarded:
             self.fault_lasts()
         if self.guarded:
             self.excuse_event()
 
     def fault_begins(self) -> None:
         threshold = self.sensor.threshold
+        small = threshold // MARGIN
         self.hold = 0
-        young = self.guarded and self.sensor.samples < SETTLING
-        if young and abs(self.sensor.miss) > threshold >> 1:
-            self.named = True
-        leaps = self.leaps()
-        slight = self.worst_error() <= threshold
-        self.faulty = self.bank.score > self.cut(slight) * LOGIT
-        if self.faulty and (slight or ((young or self.alone) and not leaps)):
-            turns = self.sensor.step == 0 or (self.sensor.miss < 0) != (self.sensor.jump < 0)
-            self.bank.choose_name()
-            self.faulty = self.bank.name in (NOISE, STUCK) and (turns or not self.guarded)
-            self.named = True
-        size = self.bank.x[19]
-        peak = self.sensor.mean[10] >> 16
-        if young and leaps and self.alarm.health == TRUSTED and size > peak + (ONE >> 1):
-            self.faulty = True
-        unrest = max(self.sensor.mean[5] >> 16, peak, self.bank.x[23] - ONE)
-        if self.sensor.missed == 0 and abs(self.sensor.miss) > threshold and size > unrest + SUDDEN:
-            self.faulty = True
-
-    def leaps(self) -> bool:
-        """Whether the miss passes the threshold, allowing for fast air and for missed samples."""
-        threshold = self.sensor.threshold
+        turns = (self.sensor.miss < 0) != (self.sensor.jump < 0)
         span = abs(self.sensor.miss)
-        if span > threshold >> 1:
-            span = max(span, abs(self.sensor.miss + self.sensor.jump))
-        margin = 2 * max(min(abs(self.neighbours.consensus), MAX_STEP) - (threshold >> 1), 0)
-        margin += min(self.sensor.missed, SETTLING) * (threshold >> 2)
-        return span > threshold + margin
+        if self.alarm.health == TRUSTED and span > small and not turns:
+            span += abs(self.sensor.jump)
+        allowance = MARGIN * max(min(abs(self.neighbours.consensus), MAX_STEP) - small, 0)
+        leaps = span > threshold + allowance + min(self.sensor.missed, SETTLING) * small
+        young = self.sensor.samples < SETTLING
+        slight = max(span, self.level_error()) <= threshold
+        if self.guarded and (young or self.neighbours.voters + self.neighbours.distrusted == 0):
+            slight = not leaps
+        if self.faulty and slight:
+            self.bank.choose_name()
+            self.named = True
+            if self.sensor.step == 0:
+                self.faulty = self.bank.name == STUCK
+            else:
+                self.faulty = self.bank.name == NOISE and turns
+        unrest = (max(self.sensor.mean[4], self.sensor.mean[9]) >> 16) + SUDDEN
+        if young:
+            unrest = (self.sensor.mean[8] >> 16) + SUDDEN // MARGIN
+        if self.guarded and leaps and self.sensor.missed == 0 and self.bank.x[19] > unrest:
+            self.faulty = True
 
-    def worst_error(self) -> int:
-        repeats = self.guarded and self.sensor.step == 0
-        return max(
-            abs(self.sensor.miss),
-            abs(self.sensor.residual),
-            abs(self.sensor.quick),
-            0 if repeats else abs(self.sensor.miss + self.sensor.jump),
-            abs(self.sensor.outside(self.sensor.y)) >> (3 if self.guarded else 0),
-            abs(self.sensor.y - self.neighbours.votes.middle),
-        )
-
-    def cut(self, slight: bool) -> int:
-        """The score that a new fault needs, in logits. A `slight` one is inside the threshold."""
-        threshold = self.sensor.threshold
-        if not self.guarded or max(abs(self.sensor.miss), abs(self.sensor.moved)) > threshold:
-            return 0
-        if self.neighbours.voters < 3 or abs(self.sensor.outside(self.sensor.expected)) > threshold:
-            return 3
-        if not slight:
-            return 0
-        run = self.sensor.run
-        pauses = run < SETTLING + WINDOW and (run > 0 or self.sensor.longest >= SETTLING)
-        return 3 if pauses else 1
+    def level_error(self) -> int:
+        from_votes = self.sensor.y - self.neighbours.votes.middle
+        return max(abs(self.sensor.residual), abs(self.sensor.quick), abs(from_votes))
 
     def fault_lasts(self) -> None:
-        threshold = self.sensor.threshold
-        quick = abs(self.sensor.quick)
-        if max(quick, abs(self.sensor.residual)) <= threshold >> 1:
-            self.faulty = False
-        back = -self.sensor.miss if self.sensor.jump > 0 else self.sensor.miss
-        if self.alone:
-            accepted = min(self.sensor.age, ONE) * ((threshold >> 4) + 1)
-            self.faulty = self.faulty and quick >= accepted
-        elif (
-            self.alarm.fault_type not in (OFFSET, GAIN)
-            or back > abs(self.sensor.jump) >> 1
-            or self.sensor.mean[12] >> 16 <= -SUDDEN
-        ):
+        shifted = self.alarm.fault_type in (OFFSET, GAIN) and self.sensor.owed != 0
+        hidden = self.neighbours.voters > 0 and self.sensor.mean[11] >> 16 > -SUDDEN
+        if self.sensor.repaid or not (shifted and hidden):
             self.hold = 0
         elif self.faulty:
-            self.hold = min(self.hold + 3, MEMORY)
+            self.hold = min(self.hold + PATIENCE, MEMORY)
         elif self.hold > 0:
             self.hold -= 1
             self.faulty = True
@@ -146,11 +108,11 @@ class Guards:
             self.stir -= 1
         elif self.alarm.health == TRUSTED:
             self.before = self.sensor.accepted
-        sudden = self.bank.x[23] > (self.sensor.mean[14] >> 16) + SUDDEN
-        if self.neighbours.motion > 2 * threshold and sudden:
+        sudden = self.bank.x[23] > (self.sensor.mean[13] >> 16) + SUDDEN
+        if self.neighbours.motion > 4 * (threshold // MARGIN) and sudden:
             self.stir = WINDOW
         move = abs(self.sensor.y - self.before)
-        shared = move > threshold and move >> 1 > abs(self.sensor.quick)
+        shared = move > max(threshold, 2 * abs(self.sensor.quick))
         self.event = self.stir > 0 and self.alarm.health != BROKEN and shared
         if self.event:
             self.faulty = False

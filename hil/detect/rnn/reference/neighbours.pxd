@@ -2,7 +2,7 @@ cimport cython
 from hil.detect.rnn.reference.arithmetic cimport *
 from hil.detect.rnn.reference.words cimport Words
 
-cdef long STALE, SENSITIVITY, MAX_SPREAD, MAX_MISMATCH, LONGEST_SILENCE
+cdef long STALE, SENSITIVITY, STRONG, LONGEST_SILENCE
 
 @cython.final
 cdef class Neighbours:

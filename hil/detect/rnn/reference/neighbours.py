@@ -10,7 +10,8 @@ from hil.detect.rnn.reference.words import Words
 if not cython.compiled:
     from hil.detect.rnn.reference.arithmetic import (
         ABSENT,
-        MAX_STEP,
+        FAST,
+        MARGIN,
         SETTLING,
         SLOTS,
         SMOOTH,
@@ -20,6 +21,7 @@ if not cython.compiled:
         even,
         follow,
         like,
+        quarters,
         scale,
         slow,
         up,
@@ -27,8 +29,7 @@ if not cython.compiled:
 
 STALE = 3
 SENSITIVITY = 56
-MAX_SPREAD = 750
-MAX_MISMATCH = 250
+STRONG = 32
 LONGEST_SILENCE = 255
 
 
@@ -102,7 +103,7 @@ class Neighbours:
         if self.silence[j] > 0:
             self.paired[j] = self.silence[j] == 1 and max(self.health[j], health) <= SUSPECT
             self.step[j] = reading - self.reading[j]
-            self.strength[j] = 7 * clamp(rssi + SENSITIVITY, 4, 32)
+            self.strength[j] = 4 * clamp(rssi + SENSITIVITY, 0, STRONG)
             self.reading[j] = reading
             self.health[j] = health
             self.silence[j] = 0
@@ -118,10 +119,10 @@ class Neighbours:
                 self.steps.add(self.step[j])
             if self.paired[j]:
                 pairs += 1
-                travel += min(abs(self.step[j]), MAX_STEP)
+                travel += quarters(self.step[j])
         self.steps.finish(0)
         self.consensus = self.steps.middle
-        self.motion = 4 * travel // max(pairs, 1)
+        self.motion = travel // max(pairs, 1)
 
     def survey_levels(self, accepted: int) -> None:
         """Finds the voters, and what the neighbours take this mote's reading to be."""
@@ -134,7 +135,7 @@ class Neighbours:
             if self.voter[j]:
                 self.voters += 1
                 self.vote[j] = scale(self.reading[j] + (self.offset[j] >> 16))
-                self.doubt[j] = (self.spread[j] >> 16) + 8 * max(SETTLING - self.shared[j], 0)
+                self.doubt[j] = (self.spread[j] >> 16) + 4 * max(SETTLING - self.shared[j], 0)
                 self.votes.add(self.vote[j])
             elif known:
                 self.distrusted += 1
@@ -170,12 +171,12 @@ class Neighbours:
             difference = y - self.reading[j]
             if shared > 0:
                 gap = self.gap[j] >> 16
-                difference = clamp(difference, gap - 4 * threshold, gap + 4 * threshold)
-            self.gap[j] = follow(self.gap[j], difference, max(rate, 4 * SMOOTH))
+                difference = clamp(difference, gap - MARGIN * threshold, gap + MARGIN * threshold)
+            self.gap[j] = follow(self.gap[j], difference, max(rate, FAST))
             self.offset[j] = follow(self.offset[j], difference, slow(shared, in_learning))
-            spread = min(abs(difference - (self.offset[j] >> 16)), MAX_SPREAD)
-            self.spread[j] = follow(self.spread[j], 4 * spread, rate)
+            spread = quarters(difference - (self.offset[j] >> 16))
+            self.spread[j] = follow(self.spread[j], spread, rate)
             if self.paired[j]:
-                mismatch = min(abs(step - self.step[j]), MAX_MISMATCH)
-                self.mismatch[j] = follow(self.mismatch[j], 16 * mismatch, SMOOTH)
+                mismatch = quarters(step - self.step[j])
+                self.mismatch[j] = follow(self.mismatch[j], mismatch, SMOOTH)
             self.shared[j] = up(shared)

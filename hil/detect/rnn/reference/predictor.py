@@ -11,7 +11,7 @@ from hil.detect.rnn.reference.sensor import Sensor
 from hil.detect.rnn.reference.words import Words
 
 if not cython.compiled:
-    from hil.detect.rnn.reference.arithmetic import MAX_STEP, SLOTS, clamp, even, like, scale, slow
+    from hil.detect.rnn.reference.arithmetic import MARGIN, MAX_STEP, SLOTS, SLOW, clamp, even, like, scale, slow
 
 FLOOR = 16384
 MAX_WEIGHT = 1024
@@ -88,7 +88,7 @@ class Predictor:
     def predict_change(self, neighbours: Neighbours, threshold: int) -> int:
         """Gives the change in counts, and keeps it in 16ths as `output`."""
         unit = even(self.rate_movers(neighbours))
-        reach = (threshold >> 1) + abs(neighbours.consensus)
+        reach = threshold // MARGIN + abs(neighbours.consensus)
         low = max(neighbours.consensus - reach, -MAX_STEP)
         high = min(neighbours.consensus + reach, MAX_STEP)
         for j in range(SLOTS):
@@ -112,18 +112,18 @@ class Predictor:
             self.q[j] = 0
             if neighbours.voter[j]:
                 self.q[j] = (neighbours.vote[j] - air) * neighbours.close[j] >> 5
-        self.q[7] = (air - (sensor.mean[0] >> 16)) >> 1
+        self.q[7] = (air - (sensor.mean[0] >> 16)) >> 2
         self.q[8] = (air - (sensor.mean[1] >> 16)) >> 2
         self.q[9] = (air - (sensor.mean[2] >> 16)) >> 2
         return scale(air + weighted_sum(self.v, self.q, 10))
 
     def learn(self, sensor: Sensor, voters: int) -> None:
         """From a reading that is neither faulty nor named."""
-        limit = 8 * sensor.threshold
+        limit = MARGIN * sensor.threshold
         if not sensor.was_faulty and sensor.missed == 0:
             step = clamp(sensor.step, -MAX_STEP, MAX_STEP)
             self.error = clamp(16 * step - self.output, -limit, limit)
-            train(self.w, self.p, 16, self.error, 256 * self.rate)
+            train(self.w, self.p, 16, self.error, SLOW * self.rate)
         if voters > 0:
-            rate = min(32 * slow(sensor.samples, sensor.in_learning), 256 * self.rate)
+            rate = self.rate * min(slow(sensor.samples, sensor.in_learning), SLOW)
             train(self.v, self.q, 10, clamp(sensor.residual, -limit, limit), rate)

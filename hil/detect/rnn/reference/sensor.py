@@ -10,8 +10,11 @@ from hil.detect.rnn.reference.words import Words
 if not cython.compiled:
     from hil.detect.rnn.reference.arithmetic import (
         ABSENT,
+        FAST,
         FULL,
+        MARGIN,
         SETTLING,
+        SLOW,
         SMOOTH,
         SUSPECT,
         TRUSTED,
@@ -24,6 +27,7 @@ if not cython.compiled:
 
 MAX_THRESHOLD = 2000
 FREEZING = 3960
+PEAK = 32
 
 
 class Sensor:
@@ -32,13 +36,13 @@ class Sensor:
     def __init__(self, learning: int, threshold: int) -> None:
         self.learning = learning
         self.threshold = clamp(threshold, 1, MAX_THRESHOLD)
-        self.samples = self.missed = self.run = self.longest = self.age = self.moved = 0
+        self.samples = self.missed = self.run = self.longest = self.age = 0
         self.previous = self.accepted = self.track = ABSENT
         self.jump = self.owed = self.base = self.was_faulty = self.mirrored = 0
         self.lowest = self.highest = 0
-        self.mean = [0] * 16
+        self.mean = [0] * 18
         # The rest last for one sample.
-        self.in_learning = False
+        self.in_learning = self.repaid = False
         self.y = self.expected = self.step = self.miss = self.residual = self.quick = self.fit = 0
 
     def exchange(self, words: Words) -> None:
@@ -49,7 +53,6 @@ class Sensor:
         self.run = words.unsigned_word(self.run)
         self.longest = words.unsigned_word(self.longest)
         self.age = words.unsigned_word(self.age)
-        self.moved = words.signed_word(self.moved)
         self.previous = words.unsigned_word(self.previous)
         self.accepted = words.unsigned_word(self.accepted)
         self.track = words.unsigned_word(self.track)
@@ -60,7 +63,7 @@ class Sensor:
         self.mirrored = words.unsigned_word(self.mirrored)
         self.lowest = words.signed_fine(self.lowest)
         self.highest = words.signed_fine(self.highest)
-        for i in range(16):
+        for i in range(18):
             self.mean[i] = words.signed_fine(self.mean[i])
 
     def begin(self, y: int) -> None:
@@ -81,21 +84,21 @@ class Sensor:
         self.step = self.y - self.previous
         if self.step == 0:
             self.run = up(self.run)
-            self.moved = clamp(self.moved + neighbours.consensus, -FULL, FULL)
         else:
             if not self.was_faulty:
                 self.longest = max(self.longest, self.run)
-            self.run = self.moved = 0
+            self.run = 0
         self.miss = self.y - self.track
         self.residual = self.y - expected
         self.quick = self.y - neighbours.estimates.middle
         if not self.was_faulty and health != SUSPECT:
             self.mirrored = self.residual + self.quick < 0
+        self.repaid = abs(self.miss + self.owed) < abs(self.owed) // MARGIN
         self.fit = self.gain_fit(neighbours.estimates.middle)
 
     def gain_fit(self, estimate: int) -> int:
         """How much better a wrong gain than an offset explains the growth since the jump."""
-        if self.base - FREEZING < 256:
+        if self.base <= FREEZING:
             return 0
         product = self.jump * (estimate - self.base)
         scaled = min(abs(product) // (self.base - FREEZING), 8191)
@@ -105,7 +108,7 @@ class Sensor:
     def note_jump(self, faulty: bool, health: int, estimate: int) -> None:
         """The end of step 8: remembers the leap that a fault began with."""
         leapt = abs(self.miss) > self.threshold and not (faulty and self.was_faulty)
-        if abs(self.miss + self.owed) < abs(self.owed) >> 2:
+        if self.repaid:
             self.owed = 0
         elif leapt and faulty:
             self.owed = self.miss
@@ -119,37 +122,39 @@ class Sensor:
     def learn_means(self, air: int, x: list[int], faulty: bool) -> None:
         """The start of step 10, where `x` is the bank's inputs."""
         rate = even(self.samples)
-        self.follow_mean(0, air, max(4096, rate))
-        self.follow_mean(1, air, max(256, rate))
+        self.follow_mean(0, air, max(SMOOTH, rate))
+        self.follow_mean(1, air, max(SLOW, rate))
         self.follow_mean(2, air, rate)
-        self.follow_mean(3, self.residual, max(4096, rate))
-        self.follow_mean(4, self.residual, max(512, rate))
-        self.follow_mean(5, x[19], max(8192, rate))
-        self.follow_mean(6, x[23], max(4096, rate))
+        self.follow_mean(3, self.residual, max(SLOW, rate))
+        self.follow_mean(4, x[19], max(FAST, rate))
+        self.follow_mean(5, x[23], max(SMOOTH, rate))
+        self.follow_mean(6, x[23], max(FAST, rate))
         if not faulty:
-            self.follow_mean(7, x[19], max(1024, rate))
-            self.follow_mean(8, x[26], rate)
-            self.follow_mean(9, x[19], rate)
-            self.follow_peak(10, x[19], rate)
-            self.follow_mean(11, x[20], rate)
-            self.follow_peak(12, x[20], rate)
-            self.follow_peak(13, x[21], rate)
-            self.follow_mean(14, x[23], rate)
-            self.follow_mean(15, x[24], rate)
+            self.follow_mean(7, x[27], rate)
+            self.follow_mean(8, x[19], rate)
+            self.follow_peak(9, x[19], rate, 1)
+            self.follow_mean(10, x[20], rate)
+            self.follow_peak(11, x[20], rate, 1)
+            self.follow_peak(12, x[21], rate, 1)
+            self.follow_mean(13, x[23], rate)
+            self.follow_mean(14, x[24], rate)
+            self.follow_peak(15, x[27], rate, 1)
+            self.follow_peak(16, self.residual, rate, 1)
+            self.follow_peak(17, self.residual, rate, -1)
 
     def follow_mean(self, i: int, value: int, rate: int) -> None:
         self.mean[i] = follow(self.mean[i], value, rate)
 
-    def follow_peak(self, i: int, value: int, rate: int) -> None:
-        if value > self.mean[i] >> 16:
-            rate = max(min(32 * rate, 16384), rate)
+    def follow_peak(self, i: int, value: int, rate: int, way: int) -> None:
+        if way * (value - (self.mean[i] >> 16)) > 0:
+            rate = max(min(PEAK * rate, FAST), rate)
         self.follow_mean(i, value, rate)
 
     def end(self, faulty: bool) -> None:
         """The end of step 10."""
         if not faulty:
             settling = self.in_learning or self.samples < SETTLING
-            pace = 2 * SMOOTH if settling else slow(self.samples, self.in_learning)
+            pace = FAST if settling else slow(self.samples, self.in_learning)
             if self.y < self.lowest >> 16:
                 self.lowest = follow(self.lowest, self.y, pace)
             if self.y > self.highest >> 16:

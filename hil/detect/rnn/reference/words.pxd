@@ -4,7 +4,7 @@ cdef long COUNT
 
 @cython.final
 cdef class Words:
-    cdef unsigned short values[274]
+    cdef unsigned short values[277]
     cdef long position
     cdef bint loading
 

@@ -2,7 +2,7 @@
 # cython: auto_pickle=False
 """The state as 16-bit words."""
 
-COUNT = 274
+COUNT = 277
 
 
 class Words:

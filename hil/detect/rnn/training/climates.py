@@ -93,11 +93,38 @@ def indoors(dice: Dice, rows: int, motes: int, period_s: float) -> Series:
             * lagged(cycles.astype(float), dice.scale(0.05, 0.5) * hour)[:, rooms]
         )
     air += unlike * dice.scale(0.1, 0.5) * dice.swell(rows, motes, dice.scale(2, 30) * hour)
+    if dice.chance(0.4):  # vents, which blow on some days and not on others
+        vents = daily(motes, 0.5) * (dice.wander(rows, motes, 3 * hour) > 0.3) * heating
+        vents = lagged(vents, dice.scale(0.1, 0.6) * hour)
+        air += vents * dice.normal(0, unlike * dice.scale(0.7, 2.5), motes)
     stir = dice.uniform(0.1, 1) + heating / 2
-    if dice.chance(0.3):  # a fan, which most of the motes feel
+    if dice.chance(0.5):  # a fan, which most of the motes feel
         fan = dice.wander(rows, 1, 3 * hour) > 1.2
-        air += fan * dice.scale(0.02, 0.2) * dice.standard_normal(air.shape) * dice.random(motes)
+        air += fan * dice.scale(0.03, 0.35) * dice.standard_normal(air.shape) * dice.random(motes)
+    for _ in range(dice.poisson(rows / 700)):  # a draught, which is over too soon to be noise
+        spell = air[dice.integers(rows) :][: dice.count(4, 40)]
+        puffs = dice.standard_normal(spell.shape) * (dice.random(spell.shape) < dice.scale(0.2, 1))
+        spell += dice.scale(0.05, 0.5) * dice.random(motes) ** 2 * puffs
     return air + dice.uniform(15, 25) + dice.scale(0.005, 0.1) * stir * gusts(dice, air, hour)
+
+
+def sheltered(dice: Dice, rows: int, motes: int, period_s: float) -> Series:
+    """Soil, water or a cellar: the weather comes late and damped, and the seasons part them."""
+    hour = HOUR_S / period_s
+    days = np.arange(rows)[:, None] / hour / 24 + dice.uniform(0, 365)
+    air = dice.uniform(4, 12) * np.sin(2 * np.pi * days / 365)
+    air += dice.uniform(1, 4) * dice.wander(rows, 1, dice.scale(40, 150) * hour)
+    air += dice.uniform(1, 5) * np.sin(2 * np.pi * days)
+    unlike = dice.scale(0.3, 1.5)
+    air = air * dice.spread(motes, 0.1 * unlike)
+    if dice.chance(0.7):  # frost holds each nearly still, until it thaws there
+        frozen = np.quantile(air, dice.uniform(0.1, 0.6)) + dice.normal(0, unlike, motes)
+        give = dice.scale(0.01, 0.15) * dice.spread(motes, 1).clip(0, 4)
+        air = frozen + np.maximum(air - frozen, give * (air - frozen))
+    air = each_lagged(air, dice.scale(3, 40) * hour * dice.spread(motes, 0.8))
+    air += 0.4 * unlike * dice.swell(rows, motes, dice.scale(100, 1500) * hour)
+    grain = dice.pick({0.01: 1, 0.0625: 1, 0.1: 2})
+    return np.asarray(np.round((air + dice.uniform(3, 12)) / grain) * grain)
 
 
 def bench(dice: Dice, rows: int, motes: int) -> Series:

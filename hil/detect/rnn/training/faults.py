@@ -56,7 +56,7 @@ def fault_errors(dice: Dice, kind: str, true: Series, quick: bool) -> Series:
 def _strange_shape(dice: Dice, rows: int) -> Series:
     """None of the named kinds, so that the bank learns to say that it does not know."""
     samples = np.arange(rows)
-    match dice.integers(4):
+    match dice.pick({0: 3, 1: 2, 2: 4, 3: 2}):
         case 0:
             return np.asarray(dice.uniform(0.6, 0.93) ** samples)
         case 1:
@@ -70,11 +70,11 @@ def _strange_shape(dice: Dice, rows: int) -> Series:
 
 
 def dying_batteries(dice: Dice, rows: int, motes: int) -> Series:
-    """Errors for most motes, which creep off one after another and then run away."""
+    """Errors for several motes, which creep off one after another and then run away."""
     creep = dice.scale(rows / 30, rows / 2)
-    starts = dice.uniform(0, dice.scale(0.01, 0.6) * rows, motes)
+    starts = dice.uniform(0, dice.scale(0.001, 0.6) * rows, motes)
     since = (np.arange(rows)[:, None] - starts).clip(0)
     errors = dice.scale(1, 12) * (since / creep) ** dice.uniform(1, 2)
     errors += dice.scale(0.02, 2) * dice.spread(motes, 0.3) * (since - creep).clip(0)
-    errors[:, dice.permutation(motes)[: dice.integers(1, motes // 2 + 1)]] = 0
+    errors[:, dice.permutation(motes)[: dice.integers(1, 2 * motes // 3 + 1)]] = 0
     return np.asarray(errors if dice.chance(0.8) else -errors)

@@ -13,11 +13,11 @@ from hil.detect.rnn.training.network import Learner, random_weights
 from hil.detect.rnn.training.runs import make_run
 from hil.firmware.weights import Weights
 
-BATCH, ROUND_STEPS, REUSE, POOL_ROUNDS = 96, 50, 14, 40
-FRESH_RATE, FURTHER_RATE = 0.004, 0.0015
+BATCH, ROUND_STEPS, REUSE, POOL_ROUNDS = 96, 50, 12, 80
+FRESH_RATE, FURTHER_RATE = 0.004, 0.002
 FURTHER_STEPS = 12_000
 REAL_SHARE = 0.1
-"""Of the runs. They are longer than most made-up ones, and give about a third of the samples."""
+"""Of the runs. They are longer than most made-up ones, and give about half of the samples."""
 
 
 def fit(

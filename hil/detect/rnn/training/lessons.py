@@ -16,10 +16,11 @@ INPUTS, MEMORIES, ONE, SETTLING = 48, 8, 512, 32
 _OFFSET, _DRIFT, _GAIN, _SPIKE, _NOISE, _STUCK, _UNKNOWN = range(1, len(NAMES))
 
 # What a wrong verdict costs, beside 2 for one missed reading of a lasting fault.
-FALSE_ALARM, STILL_FLAGGED, MISSED_ONSET = 12, 4, 25
+FALSE_ALARM, STILL_FLAGGED, MISSED_ONSET = 40, 16, 36
+LET_GO, PLAIN_DRIFT = 12, 10
 CROWDED = 0.4
 """Where every mote has faults, each counts for less, or the bank would come to expect them."""
-BENCH = 6
+BENCH = 4
 """An experiment's air is plain, so there a mistake counts for more."""
 
 
@@ -58,7 +59,7 @@ def lessons_from(dice: Dice, run: Run, weights: Weights) -> Lessons:
 
     scores = played.traces[:, 1:, -1].T / ONE
     loss = np.abs(cost) * np.logaddexp(0, -np.sign(cost) * scores) + 0.1 * name_cost * judged
-    odds = np.clip(np.sqrt(windows(loss).sum(axis=1) / 60), 0.06, 1)
+    odds = np.clip(np.sqrt(windows(loss).sum(axis=1) / 100), 0.06, 1)
     kept = np.flatnonzero(dice.random(len(odds)) < odds)
     mote, first = kept // (len(odds) // motes), kept % (len(odds) // motes) * WINDOW
     worth = (1 / odds[kept, None]).astype(np.float32)
@@ -82,7 +83,9 @@ def _verdict_costs(run: Run, played: Played) -> Series:
     good &= ~((kinds == _NOISE) & (flagged | (size > 0.5)))
     good &= ~((kinds == _UNKNOWN) & flagged & (size > 0.5))
     # With nobody to ask, a lasting step may as well be the air, and is accepted in time.
-    alone = ~np.any(~run.lost & (1 << run.counts.shape[1] - 1) - 1, axis=0)
+    ever_heard = np.bitwise_or.reduce(~run.lost) & (1 << run.counts.shape[1] - 1) - 1
+    neighbours = np.bitwise_count(ever_heard)
+    alone = neighbours == 0
     accepted = alone & np.isin(kinds, (_OFFSET, _DRIFT, _GAIN)) & (size < 0.5 + ages / 12)
     accepted &= (size < 16) & (ages > 8)
     # So may a gentle drift, and also before the motes have had time to learn how they differ.
@@ -91,16 +94,37 @@ def _verdict_costs(run: Run, played: Played) -> Series:
     accepted |= gentle & (alone | (np.arange(len(size))[:, None] < SETTLING))
     faulty, good = faulty & ~accepted, good | accepted
 
-    missed = np.where(kinds == _DRIFT, np.clip(size - 0.5, 0.8, 3), 2)
-    # An offset that is let go is seldom caught again.
-    missed[flagged & (kinds == _OFFSET)] = FALSE_ALARM
+    roughness, wander = _honest_differences(run)
+    # Inside the threshold, noise and sticking do little harm, so the bank may wait until it is sure.
+    patience = np.minimum((ages / 24) ** 2 + 0.1 * roughness**2, 3)
+    missed = np.where(flagged | (size > 1) | (kinds < _NOISE), 2.5, patience)
+    # Past what honest differences could give, the threshold means what it says.
+    drifted = np.where((size > 2 * wander) & (neighbours > 2), PLAIN_DRIFT, np.clip(size - 1, 0.3, 3))
+    missed = np.where(kinds == _DRIFT, drifted, missed)
+    # An offset that is let go is seldom caught again, and noise should be flagged without a break.
+    missed[flagged & np.isin(kinds, (_OFFSET, _NOISE))] = LET_GO
     onset = ~_before(faulty) | (kinds == _DRIFT) & ~flagged
     missed[(leap > 0.5) & (size > 1) & onset] = MISSED_ONSET
-    forgivable = np.where((size > 0.4) & ~alone, 0.3, 1)
-    wronged = np.where(flagged, STILL_FLAGGED, FALSE_ALARM) * forgivable
-    wronged[_before(faulty) & (size == 0)] = MISSED_ONSET
+    wronged = np.where(flagged, STILL_FLAGGED, FALSE_ALARM) / (1 + roughness)
+    # With few to ask, the wrong mote is easily blamed.
+    wronged *= np.select([neighbours == 1, neighbours == 2], [2 if run.on_bench else 8, 1.5], 1)
+    wronged *= np.where((size > 0.4) & ~alone, 0.2, 1)
+    wronged[_before(faulty & (kinds != _NOISE)) & (size == 0)] = MISSED_ONSET
     cost = (faulty * missed - good * wronged) * (BENCH if run.on_bench else 1)
     return np.asarray(cost[run.learning :])
+
+
+def _honest_differences(run: Run) -> tuple[float, Series]:
+    """How roughly sound sensors part in one step, and how far each strays, in thresholds.
+
+    Where they are rough, a bank that raised no false alarm would miss half of the faults. Where
+    they are smooth, a false alarm lasts.
+    """
+    read = np.where(run.unspoilt <= FULL_SCALE, run.unspoilt / run.threshold, np.nan)
+    apart = read - np.roll(read, 1, axis=1)
+    partings = np.nan_to_num(np.abs(np.diff(apart, axis=0))).clip(0, 1).mean()
+    wander = (np.fmax.reduce(apart) - np.fmin.reduce(apart)) / 2
+    return 1 if run.on_bench else min(30 * float(partings), 5), wander
 
 
 def _names(run: Run, played: Played, cost: Series) -> tuple[NDArray[np.int8], Series]:
@@ -113,7 +137,7 @@ def _names(run: Run, played: Played, cost: Series) -> tuple[NDArray[np.int8], Se
         change, (Change.CONFIRMED, Change.WITHDRAWN)
     )
     name = np.where(is_open, np.take_along_axis(kinds, raised, axis=0), kinds)
-    name_cost = np.where(is_open, np.where(change == Change.CONFIRMED, 10, 1), 0.02 * (cost > 0))
+    name_cost = np.where(is_open, np.where(change == Change.CONFIRMED, 40, 3), 0.05 * (kinds > 0))
     name_cost *= np.where(run.ahead.any() & (name == 0), 3, 1)
     return name, name_cost * (BENCH if run.on_bench else 1)
 

@@ -48,7 +48,7 @@ class Learner:
         self._layers = [jnp.asarray(layer, jnp.float32) for layer in layers]
         schedule = optax.warmup_cosine_decay_schedule(0, rate, steps // 50, steps, rate / 100)
         self._optimiser = optax.chain(
-            optax.clip_by_global_norm(8), optax.adamw(schedule, b2=0.99, weight_decay=0.02)
+            optax.clip_by_global_norm(8), optax.contrib.muon(schedule, weight_decay=0.02)
         )
         self._state = self._optimiser.init(self._layers)
         self._step: Callable[..., Any] = jax.jit(self._improved)

@@ -2,17 +2,20 @@
 
 import functools
 import warnings
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from hil.detect.methods import period_s
-from hil.detect.rnn.table import COLDEST, FULL_SCALE, Unit, play_table, to_counts
+from hil.detect.grouping import like_sensors
+from hil.detect.mote_scale import as_celsius
+from hil.detect.protocol import Readings
+from hil.detect.rnn.table import FULL_SCALE, play_table, to_counts
 from hil.detect.rnn.training.climates import Site
 from hil.detect.rnn.training.dice import Series
 from hil.detect.rnn.training.runs import TWO_DAYS_S
 from hil.detect.rnn.training.scoring import LEAST_JUDGED, Score, score
+from hil.detect.screening import screen
 from hil.errors import InputError
 from hil.firmware.weights import Weights
 
@@ -32,20 +35,35 @@ class Split(NamedTuple):
         return score(functools.partial(play_table, weights=weights), self.scored, self.learning)
 
 
-def split(name: str, table: pd.DataFrame, unit: Unit) -> Split:
-    """Holds out the last third. Readings that no healthy sensor could give are left out."""
-    counts = to_counts(table.to_numpy(float), len(table), unit)
-    celsius = np.where(counts <= FULL_SCALE, counts / 100 + COLDEST, np.nan)
+def split(name: str, readings: Readings) -> Split:
+    """Holds out the last third, of the readings as `detect --method rnn` would give them."""
+    values = np.where(screen(readings), np.nan, readings.values)
+    _require_rows(name, values)
+    sound = replace(readings, values=values).of(np.isfinite(values).any(axis=0).nonzero()[0].tolist())
+    if len(groups := like_sensors(sound)) > 1:
+        one, other = (sound.names[group[0]] for group in groups[:2])
+        raise InputError(
+            f"{name} has sensors of different kinds, such as {one!r} and {other!r}. "
+            "Pick those of one kind with --columns."
+        )
+    if not np.isfinite(sound.training).any():
+        raise InputError(f"{name} has no reading in its first rows. Cut those rows off.")
+    celsius = as_celsius(sound)
     with warnings.catch_warnings(action="ignore"):  # of rows that have no reading
         middle = np.nanmedian(celsius, axis=1, keepdims=True)
-    celsius[np.abs(celsius - middle) > _FURTHEST_FROM_THE_REST] = np.nan
+    is_wild = np.abs(celsius - middle) > _FURTHEST_FROM_THE_REST
+    celsius[is_wild | (to_counts(celsius) > FULL_SCALE)] = np.nan
+    _require_rows(name, celsius)
     celsius = celsius[np.isfinite(celsius).any(axis=1)][:, np.isfinite(celsius).any(axis=0)]
-    if len(celsius) < LEAST_ROWS:
-        raise InputError(
-            f"{name} has {len(celsius):,} rows that a sensor could have read in {unit}, and "
-            f"training needs {LEAST_ROWS}. Give a longer table, or its --unit."
-        )
-    period = period_s(table.index) or _UNKNOWN_PERIOD_S
+    period = readings.period_s or _UNKNOWN_PERIOD_S
     first = len(celsius) - int(np.clip(len(celsius) // 3, LEAST_JUDGED, _MOST_SCORED_ROWS))
     learning = min(first, int(np.clip(TWO_DAYS_S / period, 24, _MOST_LEARNT_ROWS)))
     return Split(Site(celsius[:first], period), celsius[first - learning :], learning)
+
+
+def _require_rows(name: str, values: Series) -> None:
+    if (rows := np.isfinite(values).any(axis=1).sum()) < LEAST_ROWS:
+        raise InputError(
+            f"{name} has {rows:,} rows that a sensor could have read, and training needs "
+            f"{LEAST_ROWS}. Give a longer table, or check its --unit."
+        )

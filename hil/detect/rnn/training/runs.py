@@ -17,7 +17,7 @@ WINDOW = 64
 """The samples over which the gradient is followed back. A run judges a whole number of them."""
 TWO_DAYS_S = 2 * 86_400
 _MOTES = {1: 7, 2: 12, 3: 10, 4: 14, 5: 8, 6: 6, 7: 6, 8: 42}
-_GRAINS = {0.01: 64, 0.02: 5, 0.04: 5, 0.0625: 6, 0.1: 14, 0.25: 4, 0.5: 5}
+_GRAINS = {0.01: 64, 0.02: 5, 0.04: 5, 0.0625: 6, 0.1: 14, 0.25: 6, 0.5: 8}
 
 
 class Run(NamedTuple):
@@ -43,24 +43,19 @@ class Run(NamedTuple):
     """Where an event has reached a mote before the others, and so looks like a fault."""
 
 
+class _Air(NamedTuple):
+    celsius: Series
+    learning: int
+    noisy: bool = True
+    """It has yet to be given a sensor's noise."""
+    on_bench: bool = False
+
+
 def make_run(dice: Dice, sites: Sequence[Site], real_share: float) -> Run:
-    motes, on_bench = dice.pick(_MOTES), False
-    period_s = dice.scale(25, 400) if dice.chance(0.75) else dice.scale(200, 1800)
     site = sites[int(dice.integers(len(sites)))] if sites and dice.chance(real_share) else None
-    if site and dice.chance(0.5):
-        period_s = site.period_s
-    longest = int(np.clip(TWO_DAYS_S / period_s, 24, 5760))
-    learning = longest if dice.chance(0.5) else dice.count(6, longest)
-    judged = WINDOW * dice.count(8, 30) * (3 if dice.chance(0.15) else 1)
-    if site:
-        air = climates.retold(dice, site, learning + judged, motes, period_s)
-    elif on_bench := dice.chance(0.88):
-        learning = 9 if dice.chance(0.5) else dice.count(3, 300)
-        judged = WINDOW * dice.pick({1: 12, 2: 3, 6: 1, 16: 0.3})
-        air = climates.bench(dice, learning + judged, motes)
-    else:
-        climate = climates.outdoors if dice.chance(0.68) else climates.indoors
-        air = climate(dice, learning + judged, motes, period_s)
+    motes = dice.pick(_MOTES)
+    air, learning, noisy, on_bench = _real(dice, site, motes) if site else _made_up(dice, motes)
+    judged = len(air) - learning
     ahead = np.zeros(air.shape, bool)
     if eventful := air.shape[1] > 1 and dice.chance(0.35 if on_bench else 0.1):
         change, early = climates.event(
@@ -69,7 +64,7 @@ def make_run(dice: Dice, sites: Sequence[Site], real_share: float) -> Run:
         air, ahead = air + change, early > 0
     if dice.chance(0.2):
         air = 40 - air
-    true = _as_read(dice, air, noisy=site is None or period_s < site.period_s, on_bench=on_bench)
+    true = _as_read(dice, air, noisy, on_bench)
     crowded = not eventful and dice.chance(0.35 if on_bench else 0.6)
     errors, kinds, ages = _faults(dice, true, learning, on_bench, crowded)
 
@@ -87,6 +82,45 @@ def make_run(dice: Dice, sites: Sequence[Site], real_share: float) -> Run:
     lost = _losses(dice, counts, out_of_range=not eventful and dice.chance(0.4))
     settings = learning, threshold, on_bench, crowded
     return Run(counts, unspoilt, heard, lost, *settings, errors, kinds, ages, ahead)
+
+
+def _period_s(dice: Dice) -> float:
+    return dice.scale(25, 400) if dice.chance(0.6) else dice.scale(200, 1800)
+
+
+def _lengths(dice: Dice, period_s: float) -> tuple[int, int]:
+    """Of the learning phase, and of the whole run."""
+    longest = int(np.clip(TWO_DAYS_S / period_s, 24, 5760))
+    learning = longest if dice.chance(0.5) else dice.count(6, longest)
+    return learning, learning + WINDOW * dice.count(8, 30) * (3 if dice.chance(0.15) else 1)
+
+
+def _real(dice: Dice, site: Site, motes: int) -> _Air:
+    period_s = site.period_s if dice.chance(0.6) else _period_s(dice)
+    learning, rows = _lengths(dice, period_s)
+    if period_s == site.period_s and dice.chance(0.4):  # just as its motes met it
+        learning = min(learning // dice.pick({1: 2, 2: 1}), len(site.celsius) // 3)
+        windows = min((len(site.celsius) - learning) // WINDOW, dice.count(30, 100))
+        columns = dice.permutation(site.celsius.shape[1])[:motes]
+        return _Air(site.celsius[: learning + WINDOW * windows, columns], learning, noisy=False)
+    air = climates.retold(dice, site, rows, motes, period_s)
+    return _Air(air, learning, noisy=period_s < site.period_s)
+
+
+def _made_up(dice: Dice, motes: int) -> _Air:
+    if dice.chance(0.88):
+        learning = 9 if dice.chance(0.5) else dice.count(3, 300)
+        rows = learning + WINDOW * dice.pick({1: 12, 2: 3, 6: 1.5, 16: 0.3})
+        return _Air(climates.bench(dice, rows, motes), learning, on_bench=True)
+    if dice.chance(0.1):
+        period_s = dice.scale(900, 3600)
+        learning = int(TWO_DAYS_S / period_s)
+        air = climates.sheltered(dice, learning + WINDOW * dice.count(20, 120), motes, period_s)
+        return _Air(air, learning, noisy=dice.chance(0.3))
+    period_s = _period_s(dice)
+    learning, rows = _lengths(dice, period_s)
+    climate = climates.outdoors if dice.chance(0.6) else climates.indoors
+    return _Air(climate(dice, rows, motes, period_s), learning)
 
 
 def _as_read(dice: Dice, air: Series, noisy: bool, on_bench: bool) -> Series:
@@ -119,7 +153,7 @@ def _faults(
     rows, motes = true.shape
     errors = np.zeros(true.shape)
     kinds, ages = np.zeros(true.shape, np.int8), np.zeros(true.shape, np.int32)
-    if motes > 2 and rows - learning > 300 and not crowded and dice.chance(0.12):
+    if motes > 2 and rows - learning > 300 and not crowded and dice.chance(0.2):
         errors[learning:] = dying_batteries(dice, rows - learning, motes)
         errors[learning + int((rows - learning) * dice.uniform(0.8, 1.5)) :] = 0
         kinds[errors != 0] = NAMES.index("drift")
@@ -129,7 +163,7 @@ def _faults(
     for mote in dice.permutation(motes)[:spoilt]:
         start = learning + (dice.count(2, 40) if short else dice.count(10, 700))
         while start < rows:
-            kind = dice.pick(ODDS | {"gain": 18, "unknown": 14} if short else ODDS)
+            kind = dice.pick(ODDS | {"gain": 18, "unknown": 26} if short else ODDS)
             length = dice.count(8, 150) if short else dice.count(100, 600)
             length = dice.pick({dice.count(2, 100): 1.5, dice.count(600, 6000): 1.5} | {length: 8})
             length = min(length, 40) if kind in ("unknown", "dropout") else length
