@@ -7,7 +7,14 @@ from invoke.context import Context
 from invoke.tasks import task
 
 from hil.errors import InputError
-from hil.tasks._table_options import TABLE_HELP, column_names, is_day_first, listed, required, whole_number
+from hil.tasks._table_options import (
+    TABLE_HELP,
+    column_names,
+    is_day_first,
+    listed,
+    required,
+    whole_number,
+)
 
 if TYPE_CHECKING:
     from hil.detect.rnn.training.own_data import Split

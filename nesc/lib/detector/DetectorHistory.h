@@ -1,7 +1,7 @@
 /* Part of DetectorP: what a mote remembers of its own sensor, and the bank's inputs made from it. */
 
 /* Places among the bank's inputs. Those before SIGNED keep their signs. */
-enum { MISS, RESIDUAL, GROWTH = 10, SIGNED = 19, SIZED = 27, RUN = SIZED };
+enum { MISS, RESIDUAL, OUTSIDE, LATELY = 6, GROWTH = 10, SIGNED = 19, SIZED = 27, RUN = SIZED };
 enum { SIZE_MISS = SIGNED, SIZE_RESIDUAL, QUICK, UNPAID, MOTION, DISCORD };
 enum { FIRST_INPUT_MEAN = 4, HIGH_RESIDUAL = 16, LOW_RESIDUAL, FREEZING = 3960 };
 
@@ -42,10 +42,10 @@ OUT_OF_LINE void measure(int16_t expected) {
   signals[QUICK] = own - estimates.middle;
   if (!kept.faulty && kept.health != HEALTH_SUSPECT)
     kept.mirrored = signals[RESIDUAL] + signals[QUICK] < 0;
-  signals[2] = outside(own);
+  signals[OUTSIDE] = outside(own);
   fromEnds(signals + 4, own, &estimates); /* of which only the far end stays */
   fromEnds(signals + 3, own, &votes);
-  signals[6] = signals[RESIDUAL] - kept.means[3].part.whole;
+  signals[LATELY] = signals[RESIDUAL] - kept.means[3].part.whole;
   signals[7] = outside(expected);
   signals[8] = air - kept.means[0].part.whole;
   signals[9] = kept.owed;

@@ -3,6 +3,7 @@
 enum { RECENT_MISS = 4, USUAL_MISS = 8, PEAK_MISS, PEAK_RESIDUAL = 11, USUAL_MOTION = 13 };
 enum { SUDDEN = 896 };
 
+#define SURE 98304L
 #define MEAN(which) (kept.means[which].part.whole)
 
 bool atEvent;
@@ -12,8 +13,14 @@ OUT_OF_LINE bool isPastThreshold(int16_t error) { return size(error) > kept.thre
 /* Whether the reading has come back by about the leap that its fault began with. */
 OUT_OF_LINE bool isRepaid() { return size(signals[UNPAID]) < (uint16_t)size(kept.owed) / MARGIN; }
 
+/* Where honest differences are wide, an error that came very slowly may be the neighbours' own. */
+bool hasCrept() {
+  return !isPastThreshold(signals[LATELY]) && !isPastThreshold(signals[OUTSIDE]) &&
+         bounded(signals[RESIDUAL]) == signals[RESIDUAL] && MEAN(PEAK_RESIDUAL) > -SUDDEN / MARGIN;
+}
+
 /* The verdict after a good reading. */
-OUT_OF_LINE bool faultBegins(bool scored) {
+OUT_OF_LINE bool faultBegins(bool scored, bool sure) {
   int16_t span = size(signals[MISS]), allowance, unrest;
   bool young = kept.samples < DETECTOR_SETTLING, turns = (signals[MISS] ^ kept.jump) < 0, leaps, slight;
 
@@ -22,11 +29,16 @@ OUT_OF_LINE bool faultBegins(bool scored) {
   allowance = MARGIN * most(sizeUpTo(changes.middle, MAX_STEP) - small(), 0);
   allowance += least(kept.missed, DETECTOR_SETTLING) * small();
   leaps = span > kept.threshold + allowance;
-  if (young || !(voters | distrusted))
+  if (young || !(voters | distrusted) || hasCrept())
     slight = !leaps;
   else
     slight = !(isPastThreshold(span) || isPastThreshold(signals[RESIDUAL]) ||
                isPastThreshold(signals[QUICK]) || isPastThreshold(own - votes.middle));
+  if (slight && kept.faultType != FAULT_TYPE_NOISE) {
+    bool flickers = step && size(signals[MISS] + kept.jump) <= small();
+    if (flickers || (kept.run < DETECTOR_SETTLING + DETECTOR_WINDOW && !sure))
+      scored = FALSE;
+  }
   if (scored && slight) {
     if (kept.health != HEALTH_SUSPECT)
       findName();
@@ -67,13 +79,15 @@ bool isEvent() {
 }
 
 bool isFaulty() {
-  bool found = nextRow(units, OUTPUT_BLOCKS) > 0;
+  int32_t score = nextRow(units, OUTPUT_BLOCKS);
+  bool found = score > (kept.faultType == FAULT_TYPE_NOISE ? -SURE : 0);
 
   if (kept.health == HEALTH_SUSPECT)
     findName();
-  found = kept.faulty ? faultLasts(found) : faultBegins(found);
+  found = kept.faulty ? faultLasts(found) : faultBegins(found, score > SURE);
   atEvent = isEvent();
   return found && !atEvent;
 }
 
 #undef MEAN
+#undef SURE

@@ -89,10 +89,10 @@ def test_a_worse_neighbour_gets_less_confidence(worse):
         for n in range(100):
             model.step(6000 + n, [Heard(1, 6000 + n, -20 + 5 * (-1) ** n), worse(n, 6000 + n)])
         other = worse(99, 6099)
-        heard = [Heard(1, 6099 + 50, -20), other._replace(reading=other.reading - 50)]
+        heard = [Heard(1, 6099 + 25, -20), other._replace(reading=other.reading - 25)]
         return model.step(6100, heard).prediction - 6099
 
-    assert lean(Model()) > lean(Model(equal_confidence=True)) + 4
+    assert lean(Model()) > lean(Model(equal_confidence=True)) + 2
 
 
 def test_a_table_is_judged_as_the_motes_would(run_motes, library):

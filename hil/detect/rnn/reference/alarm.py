@@ -41,9 +41,7 @@ class Alarm:
         if self.health == TRUSTED:
             self.fault_type = 0
 
-    def advance(
-        self, faulty: bool, failed: bool, event: bool, quick: int, bank: Bank
-    ) -> None:
+    def advance(self, faulty: bool, failed: bool, event: bool, quick: int, bank: Bank) -> None:
         if self.health == TRUSTED and faulty:
             self.health = SUSPECT
             self.count = self.silent = 0

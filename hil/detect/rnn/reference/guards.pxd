@@ -6,7 +6,7 @@ from hil.detect.rnn.reference.neighbours cimport Neighbours
 from hil.detect.rnn.reference.sensor cimport Sensor
 from hil.detect.rnn.reference.words cimport Words
 
-cdef long SUDDEN
+cdef long SUDDEN, SURE
 
 @cython.final
 cdef class Guards:
@@ -19,8 +19,9 @@ cdef class Guards:
 
     cdef void exchange(self, Words words) noexcept nogil
     cdef void judge(self) noexcept nogil
-    @cython.locals(young=bint, slight=bint, turns=bint, leaps=bint, span=long, allowance=long)
+    @cython.locals(young=bint, slight=bint, turns=bint, leaps=bint, flickers=bint, span=long, allowance=long)
     cdef void fault_begins(self) noexcept nogil
+    cdef bint has_crept(self) noexcept nogil
     cdef long level_error(self) noexcept nogil
     @cython.locals(shifted=bint, hidden=bint)
     cdef void fault_lasts(self) noexcept nogil

@@ -28,6 +28,7 @@ if not cython.compiled:
     )
 
 SUDDEN = 896
+SURE = 98304
 
 
 class Guards:
@@ -51,7 +52,9 @@ class Guards:
         self.faulty = self.named = self.event = False
         if self.sensor.in_learning:
             return
-        self.faulty = self.bank.score > 0
+        self.faulty = self.bank.score > (
+            -SURE if self.guarded and self.alarm.fault_type == NOISE else 0
+        )
         self.named = self.alarm.health == SUSPECT
         if not self.sensor.was_faulty:
             self.fault_begins()
@@ -74,6 +77,12 @@ class Guards:
         slight = max(span, self.level_error()) <= threshold
         if self.guarded and (young or self.neighbours.voters + self.neighbours.distrusted == 0):
             slight = not leaps
+        elif self.guarded and not leaps and self.has_crept():
+            slight = True
+        if slight and self.guarded and self.alarm.fault_type != NOISE:
+            flickers = self.sensor.step != 0 and abs(self.sensor.miss + self.sensor.jump) <= small
+            if flickers or (self.sensor.run < SETTLING + WINDOW and self.bank.score <= SURE):
+                self.faulty = False
         if self.faulty and slight:
             self.bank.choose_name()
             self.named = True
@@ -86,6 +95,15 @@ class Guards:
             unrest = (self.sensor.mean[8] >> 16) + SUDDEN // MARGIN
         if self.guarded and leaps and self.sensor.missed == 0 and self.bank.x[19] > unrest:
             self.faulty = True
+
+    def has_crept(self) -> bool:
+        threshold, residual = self.sensor.threshold, self.sensor.residual
+        lately = abs(residual - (self.sensor.mean[3] >> 16))
+        return (
+            max(lately, abs(self.sensor.outside(self.sensor.y))) <= threshold
+            and abs(residual) <= MARGIN * threshold
+            and self.sensor.mean[11] >> 16 > -(SUDDEN // MARGIN)
+        )
 
     def level_error(self) -> int:
         from_votes = self.sensor.y - self.neighbours.votes.middle

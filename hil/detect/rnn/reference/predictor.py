@@ -11,7 +11,17 @@ from hil.detect.rnn.reference.sensor import Sensor
 from hil.detect.rnn.reference.words import Words
 
 if not cython.compiled:
-    from hil.detect.rnn.reference.arithmetic import MARGIN, MAX_STEP, SLOTS, SLOW, clamp, even, like, scale, slow
+    from hil.detect.rnn.reference.arithmetic import (
+        MARGIN,
+        MAX_STEP,
+        SLOTS,
+        SLOW,
+        clamp,
+        even,
+        like,
+        scale,
+        slow,
+    )
 
 FLOOR = 16384
 MAX_WEIGHT = 1024

@@ -99,7 +99,9 @@ def _verdict_costs(run: Run, played: Played) -> Series:
     patience = np.minimum((ages / 24) ** 2 + 0.1 * roughness**2, 3)
     missed = np.where(flagged | (size > 1) | (kinds < _NOISE), 2.5, patience)
     # Past what honest differences could give, the threshold means what it says.
-    drifted = np.where((size > 2 * wander) & (neighbours > 2), PLAIN_DRIFT, np.clip(size - 1, 0.3, 3))
+    drifted = np.where(
+        (size > 2 * wander) & (neighbours > 2), PLAIN_DRIFT, np.clip(size - 1, 0.3, 3)
+    )
     missed = np.where(kinds == _DRIFT, drifted, missed)
     # An offset that is let go is seldom caught again, and noise should be flagged without a break.
     missed[flagged & np.isin(kinds, (_OFFSET, _NOISE))] = LET_GO
