@@ -1,6 +1,6 @@
 /* Part of DetectorP: the bank's verdict, and the few rules that bound it whatever its weights are. */
 
-enum { RECENT_MISS = 4, USUAL_MISS = 8, PEAK_MISS, PEAK_RESIDUAL = 11, USUAL_MOTION = 13 };
+enum { RECENT_MISS = 4, USUAL_RUN = 7, USUAL_MISS, PEAK_MISS, PEAK_RESIDUAL = 11, USUAL_MOTION = 13 };
 enum { SUDDEN = 896 };
 
 #define SURE 98304L
@@ -34,9 +34,11 @@ OUT_OF_LINE bool faultBegins(bool scored, bool sure) {
   else
     slight = !(isPastThreshold(span) || isPastThreshold(signals[RESIDUAL]) ||
                isPastThreshold(signals[QUICK]) || isPastThreshold(own - votes.middle));
-  if (slight && kept.faultType != FAULT_TYPE_NOISE) {
-    bool flickers = step && size(signals[MISS] + kept.jump) <= small();
-    if (flickers || (kept.run < DETECTOR_SETTLING + DETECTOR_WINDOW && !sure))
+  if (!leaps && kept.faultType != FAULT_TYPE_NOISE) {
+    bool split = step && discord > small() && MEAN(PEAK_MISS) < -SUDDEN;
+    if (!sure && (split || (slight && kept.run < DETECTOR_SETTLING + DETECTOR_WINDOW)))
+      scored = FALSE;
+    if (slight && step && MEAN(USUAL_RUN) > SUDDEN) /* a coarse sensor, which flickers */
       scored = FALSE;
   }
   if (scored && slight) {

@@ -19,8 +19,10 @@ cdef class Guards:
 
     cdef void exchange(self, Words words) noexcept nogil
     cdef void judge(self) noexcept nogil
-    @cython.locals(young=bint, slight=bint, turns=bint, leaps=bint, flickers=bint, span=long, allowance=long)
+    @cython.locals(young=bint, slight=bint, turns=bint, leaps=bint, span=long, allowance=long)
     cdef void fault_begins(self) noexcept nogil
+    @cython.locals(moves=bint, smooth=bint, split=bint)
+    cdef void doubt(self, bint slight) noexcept nogil
     cdef bint has_crept(self) noexcept nogil
     cdef long level_error(self) noexcept nogil
     @cython.locals(shifted=bint, hidden=bint)

@@ -79,10 +79,8 @@ class Guards:
             slight = not leaps
         elif self.guarded and not leaps and self.has_crept():
             slight = True
-        if slight and self.guarded and self.alarm.fault_type != NOISE:
-            flickers = self.sensor.step != 0 and abs(self.sensor.miss + self.sensor.jump) <= small
-            if flickers or (self.sensor.run < SETTLING + WINDOW and self.bank.score <= SURE):
-                self.faulty = False
+        if self.guarded and not leaps and self.alarm.fault_type != NOISE:
+            self.doubt(slight)
         if self.faulty and slight:
             self.bank.choose_name()
             self.named = True
@@ -95,6 +93,15 @@ class Guards:
             unrest = (self.sensor.mean[8] >> 16) + SUDDEN // MARGIN
         if self.guarded and leaps and self.sensor.missed == 0 and self.bank.x[19] > unrest:
             self.faulty = True
+
+    def doubt(self, slight: bool) -> None:
+        moves = self.sensor.step != 0
+        smooth = self.sensor.mean[9] >> 16 < -SUDDEN
+        split = moves and smooth and self.neighbours.discord > self.sensor.threshold // MARGIN
+        if self.bank.score <= SURE and (split or (slight and self.sensor.run < SETTLING + WINDOW)):
+            self.faulty = False
+        if slight and moves and self.sensor.mean[7] >> 16 > SUDDEN:
+            self.faulty = False
 
     def has_crept(self) -> bool:
         threshold, residual = self.sensor.threshold, self.sensor.residual
