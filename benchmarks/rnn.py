@@ -5,7 +5,7 @@
 DATA is the folder of data sets that docs/explanation/detector.md credits.
 
 sites    Each site is judged with weights that its source took no part in. Fitting those needs the
-         train extra, and takes about ten minutes, once.
+         train extra, and takes about six minutes, once.
          Then the same with each of the two networks taken out, and without the guards.
 figures  The other figures of docs/explanation/detector.md, with the shipped weights.
 speed    Prediction errors, and CPU time.
