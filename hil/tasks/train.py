@@ -28,7 +28,7 @@ if TYPE_CHECKING:
         **TABLE_HELP,
         "data": "Tables of readings from healthy sensors, one for each site.",
         "out": "The weights file to write. Default: site.weights.",
-        "steps": "How long to train. The default takes about three minutes.",
+        "steps": "How long to train. The default takes about two minutes.",
         "seed": "For the runs that are made from the tables.",
         "unit": "As for detect, where a header gives none: °C, or NAME=°F. May be repeated.",
         "weights": "Start from this weights file, in place of the shipped one.",

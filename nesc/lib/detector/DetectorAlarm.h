@@ -32,6 +32,18 @@ OUT_OF_LINE uint8_t newEntry() {
   return FAULT_TYPE_FIRST_NEW + nearest;
 }
 
+/* Where the air has moved enough, the error's growth tells a gain from an offset. */
+uint8_t nameOfFault() {
+  int16_t fit = lg((uint16_t)size(signals[FIT]) / MARGIN + 1) - lg(kept.threshold);
+
+  if (likeliestFault == NAME_UNKNOWN)
+    return newEntry();
+  if ((likeliestFault == FAULT_TYPE_OFFSET || likeliestFault == FAULT_TYPE_GAIN) &&
+      fit > kept.means[PEAK_MISS].part.whole)
+    return inputs[FIT] > 0 ? FAULT_TYPE_GAIN : FAULT_TYPE_OFFSET;
+  return likeliestFault;
+}
+
 /* Gives the change. */
 OUT_OF_LINE uint8_t advanceAlarm(bool faulty, bool failed) {
   uint8_t change = CHANGE_NONE;
@@ -58,10 +70,7 @@ OUT_OF_LINE uint8_t advanceAlarm(bool faulty, bool failed) {
   }
   if (kept.count < DETECTOR_WINDOW)
     return change;
-  if (kept.silent)
-    kept.faultType = FAULT_TYPE_DROPOUT;
-  else
-    kept.faultType = likeliestFault == NAME_UNKNOWN ? newEntry() : likeliestFault;
+  kept.faultType = kept.silent ? FAULT_TYPE_DROPOUT : nameOfFault();
   kept.health = HEALTH_BROKEN;
   kept.count = 0;
   return CHANGE_CONFIRMED;

@@ -1,7 +1,7 @@
 /* Part of DetectorP: what a mote remembers of its own sensor, and the bank's inputs made from it. */
 
 /* Places among the bank's inputs. Those before SIGNED keep their signs. */
-enum { MISS, RESIDUAL, OUTSIDE, LATELY = 6, GROWTH = 10, SIGNED = 19, SIZED = 27, RUN = SIZED };
+enum { MISS, RESIDUAL, OUTSIDE, LATELY = 6, GROWTH = 10, FIT, SIGNED = 19, SIZED = 27, RUN = SIZED };
 enum { SIZE_MISS = SIGNED, SIZE_RESIDUAL, QUICK, UNPAID, MOTION, DISCORD };
 enum { FIRST_INPUT_MEAN = 4, HIGH_RESIDUAL = 16, LOW_RESIDUAL, FREEZING = 3960 };
 
@@ -50,7 +50,7 @@ OUT_OF_LINE void measure(int16_t expected) {
   signals[8] = air - kept.means[0].part.whole;
   signals[9] = kept.owed;
   signals[GROWTH] = signals[QUICK] - kept.jump;
-  signals[11] = (kept.mirrored ? -MARGIN : MARGIN) * gainFit();
+  signals[FIT] = (kept.mirrored ? -MARGIN : MARGIN) * gainFit();
   signals[12 + kept.mirrored] = kept.means[HIGH_RESIDUAL].part.whole;
   signals[13 - kept.mirrored] = kept.means[LOW_RESIDUAL].part.whole;
   fromEnds(signals + 14, step, &changes);

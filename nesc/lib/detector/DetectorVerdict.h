@@ -52,12 +52,12 @@ OUT_OF_LINE bool faultBegins(bool scored, bool sure) {
 }
 
 /* The verdict after a faulty reading. An offset is held where honest differences could hide it. */
-OUT_OF_LINE bool faultLasts(bool scored) {
+OUT_OF_LINE bool faultLasts(bool scored, bool sure) {
   if ((kept.faultType != FAULT_TYPE_OFFSET && kept.faultType != FAULT_TYPE_GAIN) || !kept.owed ||
       isRepaid() || !voters || MEAN(PEAK_RESIDUAL) <= -SUDDEN)
     kept.hold = 0;
   else if (scored)
-    kept.hold = least(kept.hold + PATIENCE, DETECTOR_MEMORY);
+    kept.hold = least(kept.hold + PATIENCE * sure, DETECTOR_MEMORY);
   else if (kept.hold) {
     kept.hold--;
     return TRUE;
@@ -82,11 +82,11 @@ bool isEvent() {
 
 bool isFaulty() {
   int32_t score = nextRow(units, OUTPUT_BLOCKS);
-  bool found = score > (kept.faultType == FAULT_TYPE_NOISE ? -SURE : 0);
+  bool found = score > (kept.faultType == FAULT_TYPE_NOISE ? -SURE : 0), sure = score > SURE;
 
   if (kept.health == HEALTH_SUSPECT)
     findName();
-  found = kept.faulty ? faultLasts(found) : faultBegins(found, score > SURE);
+  found = kept.faulty ? faultLasts(found, sure) : faultBegins(found, sure);
   atEvent = isEvent();
   return found && !atEvent;
 }

@@ -185,8 +185,9 @@ def test_the_predictor_learns_each_motes_share_of_a_change(room):
 
 
 def test_both_networks_matter(shared_data):
-    """Outdoors, where sensors differ by more than the threshold."""
-    site = pd.read_csv(shared_data / "air_temperature/mountain_bennett.csv", index_col=0)
+    """In a greenhouse that the weights never saw, where sensors differ by over the threshold."""
+    site = pd.read_csv(shared_data / "air_temperature/greenhouse_veneto1.csv", index_col=0)
+    site = site["2021-12-16":"2022-02-02"]
     shipped = shipped_weights()
 
     def missed(weights):

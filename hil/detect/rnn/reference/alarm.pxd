@@ -14,9 +14,9 @@ cdef class Alarm:
     cdef void exchange(self, Words words) noexcept nogil
     cdef void begin(self) noexcept nogil
     cdef void advance(
-        self, bint faulty, bint failed, bint event, long quick, Bank bank
+        self, bint faulty, bint failed, bint event, long quick, long level, Bank bank
     ) noexcept nogil
-    cdef long classify(self, long name) noexcept nogil
+    cdef long classify(self, long name, long level) noexcept nogil
     @cython.locals(height=long)
     cdef void normalise_errors(self) noexcept nogil
     @cython.locals(k=long, nearest=long, least=long, distance=long)

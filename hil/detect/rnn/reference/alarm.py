@@ -8,7 +8,15 @@ from hil.detect.rnn.reference.bank import Bank
 from hil.detect.rnn.reference.words import Words
 
 if not cython.compiled:
-    from hil.detect.rnn.reference.arithmetic import BROKEN, SUSPECT, TRUSTED, UNKNOWN, WINDOW
+    from hil.detect.rnn.reference.arithmetic import (
+        BROKEN,
+        GAIN,
+        OFFSET,
+        SUSPECT,
+        TRUSTED,
+        UNKNOWN,
+        WINDOW,
+    )
 
 ENTRIES = 4
 RADIUS = 24
@@ -41,7 +49,9 @@ class Alarm:
         if self.health == TRUSTED:
             self.fault_type = 0
 
-    def advance(self, faulty: bool, failed: bool, event: bool, quick: int, bank: Bank) -> None:
+    def advance(
+        self, faulty: bool, failed: bool, event: bool, quick: int, level: int, bank: Bank
+    ) -> None:
         if self.health == TRUSTED and faulty:
             self.health = SUSPECT
             self.count = self.silent = 0
@@ -56,7 +66,7 @@ class Alarm:
                 self.health = TRUSTED
                 self.change = WITHDRAWN
             elif self.count == WINDOW:
-                self.fault_type = DROPOUT if self.silent else self.classify(bank.name)
+                self.fault_type = DROPOUT if self.silent else self.classify(bank.name, level)
                 self.health = BROKEN
                 self.count = 0
                 self.change = CONFIRMED
@@ -66,8 +76,10 @@ class Alarm:
                 self.health = TRUSTED
                 self.change = CLEARED
 
-    def classify(self, name: int) -> int:
+    def classify(self, name: int, level: int) -> int:
         """The type of a confirmed fault, from the bank's name for it."""
+        if level and name in (OFFSET, GAIN):
+            return level
         if name != UNKNOWN:
             return name
         self.normalise_errors()

@@ -72,7 +72,7 @@ class Detector:
             self.sensor.missed = up(self.sensor.missed)
             if reading != ABSENT:
                 self.verdict = FAULTY
-                self.alarm.advance(True, True, False, 0, self.bank)
+                self.alarm.advance(True, True, False, 0, 0, self.bank)
         self.change = self.alarm.change
         self.health = self.alarm.health
         self.fault_type = self.alarm.fault_type
@@ -100,7 +100,8 @@ class Detector:
             self.verdict = FAULTY if faulty else GOOD
         estimate = self.neighbours.estimates.middle
         self.sensor.note_jump(faulty, self.alarm.health, estimate)
-        self.alarm.advance(faulty, False, self.guards.event, self.sensor.quick, self.bank)
+        level = self.guards.level_name()
+        self.alarm.advance(faulty, False, self.guards.event, self.sensor.quick, level, self.bank)
 
     def learn(self) -> None:
         self.sensor.learn_means(self.neighbours.air, self.bank.x, self.guards.faulty)

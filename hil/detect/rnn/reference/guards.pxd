@@ -24,6 +24,7 @@ cdef class Guards:
     @cython.locals(moves=bint, smooth=bint, split=bint)
     cdef void doubt(self, bint slight) noexcept nogil
     cdef bint has_crept(self) noexcept nogil
+    cdef long level_name(self) noexcept nogil
     cdef long level_error(self) noexcept nogil
     @cython.locals(shifted=bint, hidden=bint)
     cdef void fault_lasts(self) noexcept nogil

@@ -122,10 +122,16 @@ class Guards:
         if self.sensor.repaid or not (shifted and hidden):
             self.hold = 0
         elif self.faulty:
-            self.hold = min(self.hold + PATIENCE, MEMORY)
+            self.hold = min(self.hold + PATIENCE * (self.bank.score > SURE), MEMORY)
         elif self.hold > 0:
             self.hold -= 1
             self.faulty = True
+
+    def level_name(self) -> int:
+        """A gain or an offset, if the fit tells them apart, and otherwise 0."""
+        if not self.guarded or self.bank.size(self.sensor.fit) <= self.sensor.mean[9] >> 16:
+            return 0
+        return GAIN if self.sensor.fit > 0 else OFFSET
 
     def excuse_event(self) -> None:
         threshold = self.sensor.threshold
