@@ -13,6 +13,8 @@ OUT_OF_LINE bool isPastThreshold(int16_t error) { return size(error) > kept.thre
 /* Whether the reading has come back by about the leap that its fault began with. */
 OUT_OF_LINE bool isRepaid() { return size(signals[UNPAID]) < (uint16_t)size(kept.owed) / MARGIN; }
 
+bool isSmooth() { return MEAN(PEAK_MISS) < -SUDDEN; }
+
 /* Where honest differences are wide, an error that came very slowly may be the neighbours' own. */
 bool hasCrept() {
   return !isPastThreshold(signals[LATELY]) && !isPastThreshold(signals[OUTSIDE]) &&
@@ -35,7 +37,7 @@ OUT_OF_LINE bool faultBegins(bool scored, bool sure) {
     slight = !(isPastThreshold(span) || isPastThreshold(signals[RESIDUAL]) ||
                isPastThreshold(signals[QUICK]) || isPastThreshold(own - votes.middle));
   if (!leaps && kept.faultType != FAULT_TYPE_NOISE) {
-    bool split = step && discord > small() && MEAN(PEAK_MISS) < -SUDDEN;
+    bool split = step && discord > small() && isSmooth();
     if (!sure && (split || (slight && kept.run < DETECTOR_SETTLING + DETECTOR_WINDOW)))
       scored = FALSE;
     if (slight && step && MEAN(USUAL_RUN) > SUDDEN) /* a coarse sensor, which flickers */
@@ -57,7 +59,7 @@ OUT_OF_LINE bool faultLasts(bool scored, bool sure) {
       isRepaid() || !voters || MEAN(PEAK_RESIDUAL) <= -SUDDEN)
     kept.hold = 0;
   else if (scored)
-    kept.hold = least(kept.hold + PATIENCE * sure, DETECTOR_MEMORY);
+    kept.hold = least(kept.hold + PATIENCE * (sure || isSmooth()), DETECTOR_MEMORY);
   else if (kept.hold) {
     kept.hold--;
     return TRUE;

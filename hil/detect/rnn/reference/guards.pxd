@@ -21,8 +21,9 @@ cdef class Guards:
     cdef void judge(self) noexcept nogil
     @cython.locals(young=bint, slight=bint, turns=bint, leaps=bint, span=long, allowance=long)
     cdef void fault_begins(self) noexcept nogil
-    @cython.locals(moves=bint, smooth=bint, split=bint)
+    @cython.locals(moves=bint, split=bint)
     cdef void doubt(self, bint slight) noexcept nogil
+    cdef bint is_smooth(self) noexcept nogil
     cdef bint has_crept(self) noexcept nogil
     cdef long level_name(self) noexcept nogil
     cdef long level_error(self) noexcept nogil

@@ -96,12 +96,15 @@ class Guards:
 
     def doubt(self, slight: bool) -> None:
         moves = self.sensor.step != 0
-        smooth = self.sensor.mean[9] >> 16 < -SUDDEN
-        split = moves and smooth and self.neighbours.discord > self.sensor.threshold // MARGIN
+        split = moves and self.is_smooth()
+        split = split and self.neighbours.discord > self.sensor.threshold // MARGIN
         if self.bank.score <= SURE and (split or (slight and self.sensor.run < SETTLING + WINDOW)):
             self.faulty = False
         if slight and moves and self.sensor.mean[7] >> 16 > SUDDEN:
             self.faulty = False
+
+    def is_smooth(self) -> bool:
+        return self.sensor.mean[9] >> 16 < -SUDDEN
 
     def has_crept(self) -> bool:
         threshold, residual = self.sensor.threshold, self.sensor.residual
@@ -122,7 +125,8 @@ class Guards:
         if self.sensor.repaid or not (shifted and hidden):
             self.hold = 0
         elif self.faulty:
-            self.hold = min(self.hold + PATIENCE * (self.bank.score > SURE), MEMORY)
+            if self.bank.score > SURE or self.is_smooth():
+                self.hold = min(self.hold + PATIENCE, MEMORY)
         elif self.hold > 0:
             self.hold -= 1
             self.faulty = True

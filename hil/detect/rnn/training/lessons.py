@@ -15,7 +15,7 @@ from hil.firmware.weights import Weights
 INPUTS, MEMORIES, ONE, SETTLING = 48, 8, 512, 32
 _OFFSET, _DRIFT, _GAIN, _SPIKE, _NOISE, _STUCK, _UNKNOWN = range(1, len(NAMES))
 
-# What a wrong verdict costs, beside 2 for one missed reading of a lasting fault.
+# What a wrong verdict costs, beside 2.5 for one missed reading of a lasting fault.
 FALSE_ALARM, STILL_FLAGGED, MISSED_ONSET = 40, 16, 36
 LET_GO, PLAIN_DRIFT = 12, 10
 CROWDED = 0.4
@@ -95,7 +95,7 @@ def _verdict_costs(run: Run, played: Played) -> Series:
     faulty, good = faulty & ~accepted, good | accepted
 
     roughness, wander = _honest_differences(run)
-    # Inside the threshold, noise and sticking do little harm, so the bank may wait until it is sure.
+    # Inside the threshold, noise and sticking do little harm, so the bank may wait to be sure.
     patience = np.minimum((ages / 24) ** 2 + 0.1 * roughness**2, 3)
     missed = np.where(flagged | (size > 1) | (kinds < _NOISE), 2.5, patience)
     # Past what honest differences could give, the threshold means what it says.

@@ -39,9 +39,8 @@ def split(name: str, readings: Readings) -> Split:
     """Holds out the last third, of the readings as `detect --method rnn` would give them."""
     values = np.where(screen(readings), np.nan, readings.values)
     _require_rows(name, values)
-    sound = replace(readings, values=values).of(
-        np.isfinite(values).any(axis=0).nonzero()[0].tolist()
-    )
+    live = np.flatnonzero(np.isfinite(values).any(axis=0)).tolist()
+    sound = replace(readings, values=values).of(live)
     if len(groups := like_sensors(sound)) > 1:
         one, other = (sound.names[group[0]] for group in groups[:2])
         raise InputError(
