@@ -19,11 +19,11 @@ def judged_by_motes(
     readings: Readings, threshold: int = DEFAULT_THRESHOLD, weights: Weights | None = None
 ) -> Flags:
     """Each sensor is a mote that hears the others. One at least must have a reading in training."""
-    flags = judge_table(_as_celsius(readings), readings.train_rows, threshold, weights=weights)
+    flags = judge_table(as_celsius(readings), readings.train_rows, threshold, weights=weights)
     return np.asarray(flags == 1)
 
 
-def _as_celsius(readings: Readings) -> Values:
+def as_celsius(readings: Readings) -> Values:
     """No unit is guessed. Readings are moved and stretched only as far as the mote needs."""
     measurand = readings.measurand(0)
     gain, offset = _TO_CELSIUS.get(measurand.unit, (1, 0))

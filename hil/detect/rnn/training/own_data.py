@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hil.detect.grouping import like_sensors
-from hil.detect.mote_scale import as_celsius
+from hil.detect.motes import as_celsius
 from hil.detect.protocol import Readings
 from hil.detect.rnn.table import FULL_SCALE, play_table, to_counts
 from hil.detect.rnn.training.climates import Site
