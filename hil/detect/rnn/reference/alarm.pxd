@@ -1,23 +1,23 @@
 cimport cython
 from hil.detect.rnn.reference.arithmetic cimport *
-from hil.detect.rnn.reference.bank cimport Bank
 from hil.detect.rnn.reference.words cimport Words
-
-cdef long ENTRIES, RADIUS, DROPOUT, FIRST_ENTRY, RAISED, CONFIRMED, WITHDRAWN, CLEARED
 
 @cython.final
 cdef class Alarm:
-    cdef long health, fault_type, count, added, silent, change
-    cdef long errors[8]
-    cdef long entries[4][8]
+    cdef int health, fault_type, count, added, silent
+    cdef int[8] errors
+    cdef int[4][8] entries
+    # This lasts for one sample.
+    cdef int change
 
     cdef void exchange(self, Words words) noexcept nogil
+    cdef bint is_possible(self) noexcept nogil
     cdef void begin(self) noexcept nogil
-    cdef void advance(
-        self, bint faulty, bint failed, bint event, long quick, long level, Bank bank
-    ) noexcept nogil
-    cdef long classify(self, long name, long level) noexcept nogil
-    @cython.locals(height=long)
-    cdef void normalise_errors(self) noexcept nogil
-    @cython.locals(k=long, nearest=long, least=long, distance=long)
-    cdef long find_or_add_entry(self) noexcept nogil
+    cdef void note_failure(self) noexcept nogil
+    cdef void move_on(self, bint faulty, bint is_explained, int quick, int name) noexcept nogil
+    cdef void _raise_if(self, bint faulty) noexcept nogil
+    cdef void _confirm(self, int name) noexcept nogil
+    @cython.locals(nearest=int, least=int, k=int, distance=int, i=int)
+    cdef int _new_entry(self) noexcept nogil
+    @cython.locals(peak=int, i=int, scaled=int)
+    cdef void _scale_errors(self) noexcept nogil

@@ -1,114 +1,109 @@
 # cython: language_level=3, annotation_typing=False, infer_types=True, cdivision=True
-# cython: auto_pickle=False
-"""The alarm, and the entries that it keeps for unknown faults: step 9."""
+"""Step 9: raises an alarm, and then confirms, withdraws or clears it."""
 
 import cython
 
-from hil.detect.rnn.reference.bank import Bank
 from hil.detect.rnn.reference.words import Words
 
 if not cython.compiled:
     from hil.detect.rnn.reference.arithmetic import (
         BROKEN,
-        GAIN,
-        OFFSET,
+        CLEARED,
+        CONFIRMED,
+        DROPOUT,
+        FIRST_NEW,
+        RADIUS,
+        RAISED,
         SUSPECT,
         TRUSTED,
         UNKNOWN,
         WINDOW,
+        WITHDRAWN,
+        negated_if,
     )
-
-ENTRIES = 4
-RADIUS = 24
-DROPOUT, FIRST_ENTRY = 7, 8
-RAISED, CONFIRMED, WITHDRAWN, CLEARED = 1, 2, 3, 4
 
 
 class Alarm:
-    """A sensor's health, and the `change` that this sample made to it."""
-
     def __init__(self) -> None:
-        self.health = self.fault_type = self.count = self.added = self.silent = self.change = 0
-        self.errors = [0 for _ in range(WINDOW)]
-        self.entries = [[0] * WINDOW for _ in range(ENTRIES)]
+        self.health = self.fault_type = self.count = self.added = self.silent = 0
+        self.errors = [0] * 8
+        self.entries = [[0] * 8 for _ in range(4)]
+        self.change = 0
 
     def exchange(self, words: Words) -> None:
-        self.health = words.unsigned_word(self.health)
-        self.fault_type = words.unsigned_word(self.fault_type)
-        self.count = words.unsigned_word(self.count)
-        self.added = words.unsigned_word(self.added)
-        self.silent = words.unsigned_word(self.silent)
-        for i in range(WINDOW):
-            self.errors[i] = words.signed_word(self.errors[i])
-        for k in range(ENTRIES):
-            for i in range(WINDOW):
-                self.entries[k][i] = words.signed_word(self.entries[k][i])
+        self.health = words.word(self.health)
+        self.fault_type = words.word(self.fault_type)
+        self.count = words.word(self.count)
+        self.added = words.word(self.added)
+        self.silent = words.word(self.silent)
+        words.each_word(self.errors, WINDOW)
+        for k in range(4):
+            words.each_word(self.entries[k], WINDOW)
+
+    def is_possible(self) -> bool:
+        return self.added >= 0 and (self.health != SUSPECT or 0 <= self.count < WINDOW)
 
     def begin(self) -> None:
+        """Its part of step 1."""
         self.change = 0
         if self.health == TRUSTED:
             self.fault_type = 0
 
-    def advance(
-        self, faulty: bool, failed: bool, event: bool, quick: int, level: int, bank: Bank
-    ) -> None:
-        if self.health == TRUSTED and faulty:
-            self.health = SUSPECT
-            self.count = self.silent = 0
-            self.change = RAISED
+    def note_failure(self) -> None:
+        """Moves on after a failed reading."""
+        self._raise_if(True)
         if self.health == SUSPECT:
-            if failed:
-                self.silent = 1
-            self.errors[self.count % WINDOW] = quick  # in bounds even if a loaded state is corrupt
+            self.silent = 1
+        self.move_on(True, False, 0, DROPOUT)
+
+    def move_on(self, faulty: bool, is_explained: bool, quick: int, name: int) -> None:
+        """`is_explained` is `event or no_fault`, and `name` is what it would be confirmed as."""
+        self._raise_if(faulty)
+        if self.health == SUSPECT:
+            self.errors[self.count] = quick
             self.count += 1
-            bank.choose_name()
-            if not faulty and not self.silent and (event or bank.no_fault):
-                self.health = TRUSTED
-                self.change = WITHDRAWN
+            if not faulty and not self.silent and is_explained:
+                self.health, self.change = TRUSTED, WITHDRAWN
             elif self.count == WINDOW:
-                self.fault_type = DROPOUT if self.silent else self.classify(bank.name, level)
-                self.health = BROKEN
-                self.count = 0
-                self.change = CONFIRMED
+                self._confirm(name)
         elif self.health == BROKEN:
             self.count = 0 if faulty else self.count + 1
             if self.count == WINDOW:
-                self.health = TRUSTED
-                self.change = CLEARED
+                self.health, self.change = TRUSTED, CLEARED
 
-    def classify(self, name: int, level: int) -> int:
-        """The type of a confirmed fault, from the bank's name for it."""
-        if level and name in (OFFSET, GAIN):
-            return level
-        if name != UNKNOWN:
-            return name
-        self.normalise_errors()
-        return FIRST_ENTRY + self.find_or_add_entry()
+    def _raise_if(self, faulty: bool) -> None:
+        if self.health == TRUSTED and faulty:
+            self.health, self.count, self.silent, self.change = SUSPECT, 0, 0, RAISED
 
-    def normalise_errors(self) -> None:
-        """Leaves only their shape, with its peak upwards."""
+    def _confirm(self, name: int) -> None:
+        if self.silent:
+            self.fault_type = DROPOUT
+        else:
+            self.fault_type = name if name < UNKNOWN else self._new_entry()
+        self.health, self.count, self.change = BROKEN, 0, CONFIRMED
+
+    def _new_entry(self) -> int:
+        self._scale_errors()
+        nearest, least = -1, RADIUS + 1
+        for k in range(min(self.added, 4)):
+            distance = 0
+            for i in range(WINDOW):
+                distance += abs(self.errors[i] - self.entries[k][i])
+            if distance < least:
+                nearest, least = k, distance
+        if nearest < 0:
+            nearest = self.added % 4
+            for i in range(WINDOW):
+                self.entries[nearest][i] = self.errors[i]
+            self.added = self.added + 1 if self.added < 7 else 4
+        return FIRST_NEW + nearest
+
+    def _scale_errors(self) -> None:
+        """Leaves only their shape, with a peak that is positive and under 16."""
         peak = 1
         for i in range(WINDOW):
             if abs(self.errors[i]) > abs(peak):
                 peak = self.errors[i]
         for i in range(WINDOW):
-            height = abs(self.errors[i]) // ((abs(peak) >> 4) + 1)
-            self.errors[i] = -height if (self.errors[i] < 0) != (peak < 0) else height
-
-    def find_or_add_entry(self) -> int:
-        """The nearest entry within RADIUS of the errors, or a new one in place of the oldest."""
-        nearest = -1
-        least = RADIUS + 1
-        for k in range(min(self.added, ENTRIES)):
-            distance = 0
-            for i in range(WINDOW):
-                distance += abs(self.errors[i] - self.entries[k][i])
-            if distance < least:
-                nearest = k
-                least = distance
-        if nearest < 0:
-            nearest = self.added % ENTRIES
-            for i in range(WINDOW):
-                self.entries[nearest][i] = self.errors[i]
-            self.added = self.added + 1 if self.added + 1 < 2 * ENTRIES else ENTRIES
-        return nearest
+            scaled = abs(self.errors[i]) // ((abs(peak) >> 4) + 1)
+            self.errors[i] = negated_if((self.errors[i] < 0) != (peak < 0), scaled)

@@ -1,23 +1,22 @@
 cimport cython
 
-cdef long ABSENT, FULL, SLOTS, SETTLING, MEMORY, FAST, SMOOTH, SLOW, PATIENCE, MARGIN, MAX_STEP, ONE, WINDOW
-cdef long TRUSTED, SUSPECT, BROKEN, OFFSET, GAIN, NOISE, STUCK, UNKNOWN
+cdef int FREEZING, MAX_THRESHOLD, SENSITIVITY, STRONG, STALE, SETTLING, MEMORY, FAST, SMOOTH, SLOW
+cdef int PEAK, PATIENCE, MAX_STEP, MARGIN, FLOOR, MAX_WEIGHT, SUDDEN, SURE, WINDOW, RADIUS
+cdef int SLOTS, FULL_SCALE, ABSENT, GOOD, FAULTY, TRUSTED, SUSPECT, BROKEN
+cdef int RAISED, CONFIRMED, WITHDRAWN, CLEARED, OFFSET, GAIN, NOISE, STUCK, UNKNOWN, DROPOUT, FIRST_NEW
+cdef short[8192] _LG
 
-cdef long clamp(long x, long low, long high) noexcept nogil
-cdef long scale(long x) noexcept nogil
-cdef long up(long count) noexcept nogil
-cdef long follow(long fine, long value, long rate) noexcept nogil
-cdef long even(unsigned int count) noexcept nogil
-cdef long slow(long count, bint in_learning) noexcept nogil
-cdef long like(int best, int own) noexcept nogil
-cdef long quarters(long distance) noexcept nogil
-@cython.locals(k=long)
-cdef long lg(long x) noexcept nogil
-
-@cython.final
-cdef class Rank:
-    cdef long values[8]
-    cdef long count, low, middle, high
-
-    cdef void add(self, long value) noexcept nogil
-    cdef void finish(self, long towards) noexcept nogil
+cdef bint is_valid(int reading) noexcept nogil
+cdef int whole(int x) noexcept nogil
+cdef int clamp(int x, int low, int high) noexcept nogil
+cdef int scale(int x) noexcept nogil
+cdef int up(int n) noexcept nogil
+cdef int follow(int x, int value, int rate) noexcept nogil
+cdef int even(int n) noexcept nogil
+cdef int slow(int n, bint in_learning) noexcept nogil
+cdef int quarters(int x) noexcept nogil
+cdef int like(int best, int own) noexcept nogil
+cdef int bounded(int x, int threshold) noexcept nogil
+cdef int negated_if(bint condition, int x) noexcept nogil
+@cython.locals(halvings=int)
+cdef int lg(int x) noexcept nogil

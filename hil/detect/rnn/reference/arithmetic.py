@@ -1,21 +1,43 @@
 # cython: language_level=3, annotation_typing=False, infer_types=True, cdivision=True
-# cython: auto_pickle=False
-"""The constants and functions that the detector's parts share. A fine value is in 65536ths."""
+"""The page's constants, codes and functions."""
 
-ABSENT = 65535
-FULL = 16383
-SLOTS = 7
+FREEZING = 3960
+MAX_THRESHOLD = 2000
+SENSITIVITY = 56
+STRONG = 32
+STALE = 3
 SETTLING = 32
 MEMORY = 4095
-FAST, SMOOTH, SLOW = 16384, 4096, 256
+FAST = 16384
+SMOOTH = 4096
+SLOW = 256
+PEAK = 32
 PATIENCE = 4
-MARGIN = 4
 MAX_STEP = 1000
-ONE = 512
+MARGIN = 4
+FLOOR = 16384
+MAX_WEIGHT = 1024
+SUDDEN = 896
+SURE = 98304
 WINDOW = 8
+RADIUS = 24
 
+SLOTS = 7
+FULL_SCALE = 16383
+ABSENT = 65535
+GOOD, FAULTY = 1, 2
 TRUSTED, SUSPECT, BROKEN = 0, 1, 2
+RAISED, CONFIRMED, WITHDRAWN, CLEARED = 1, 2, 3, 4
 OFFSET, GAIN, NOISE, STUCK, UNKNOWN = 1, 3, 5, 6, 7
+DROPOUT, FIRST_NEW = 7, 8
+
+
+def is_valid(reading: int) -> bool:
+    return 0 <= reading <= FULL_SCALE
+
+
+def whole(x: int) -> int:
+    return x >> 16
 
 
 def clamp(x: int, low: int, high: int) -> int:
@@ -23,72 +45,55 @@ def clamp(x: int, low: int, high: int) -> int:
 
 
 def scale(x: int) -> int:
-    """The nearest valid reading."""
-    return clamp(x, 0, FULL)
+    return clamp(x, 0, FULL_SCALE)
 
 
-def up(count: int) -> int:
-    """The next count, which stops at MEMORY."""
-    return min(count + 1, MEMORY)
+def up(n: int) -> int:
+    return min(n + 1, MEMORY)
 
 
-def follow(fine: int, value: int, rate: int) -> int:
-    """A fine mean, moved towards a value."""
-    return fine + (value - (fine >> 16)) * rate
+def follow(x: int, value: int, rate: int) -> int:
+    return x + (value - whole(x)) * rate
 
 
-def even(count: int) -> int:
-    """The rate that weighs a new value the same as each of those before it."""
-    return 65535 // (count + 1)
+def even(n: int) -> int:
+    return 65535 // (n + 1)
 
 
-def slow(count: int, in_learning: bool) -> int:
-    """The rate for what a slow fault must not be able to teach."""
-    rate = even(count)
-    return rate if in_learning or count < SETTLING else max(rate // PATIENCE, even(MEMORY))
+def slow(n: int, in_learning: bool) -> int:
+    if in_learning or n < SETTLING:
+        return even(n)
+    return max(even(n) // PATIENCE, even(MEMORY))
+
+
+def quarters(x: int) -> int:
+    return 4 * min(abs(x), MAX_STEP)
 
 
 def like(best: int, own: int) -> int:
-    """In 16ths, how near an error is to the least."""
     return 16 * (best + 4) // (own + 4)
 
 
-def quarters(distance: int) -> int:
-    """Its size in quarters of a count, as far as MAX_STEP."""
-    return 4 * min(abs(distance), MAX_STEP)
+def bounded(x: int, threshold: int) -> int:
+    return clamp(x, -MARGIN * threshold, MARGIN * threshold)
+
+
+def negated_if(condition: bool, x: int) -> int:
+    return -x if condition else x
 
 
 def lg(x: int) -> int:
-    """The logarithm to base 2 in 256ths, straight between powers of two, for x from 1 to 65535."""
-    k = 8 * (x >= 256)
-    k += 4 * (x >> k >= 16)
-    k += 2 * (x >> k >= 4)
-    k += x >> k >= 2
+    """Looks it up. Only the top nine bits of x count, so halving a large x takes off just 256."""
+    halvings = 0
+    while x >= 8192:
+        x >>= 1
+        halvings += 1
+    return _LG[x] + 256 * halvings
+
+
+def _lg_by_definition(x: int) -> int:
+    k = x.bit_length() - 1
     return 256 * (k - 1) + (256 * x >> k)
 
 
-class Rank:
-    """The lowest, middle and highest of up to eight values."""
-
-    def __init__(self) -> None:
-        self.values = [0] * 8
-        self.count = self.low = self.middle = self.high = 0
-
-    def add(self, value: int) -> None:
-        place = self.count
-        while place > 0 and self.values[place - 1] > value:
-            self.values[place] = self.values[place - 1]
-            place -= 1
-        self.values[place] = value
-        self.count += 1
-
-    def finish(self, towards: int) -> None:
-        """Ranks the values added since the last time. `towards` settles what they leave open."""
-        n = self.count
-        self.count = 0
-        if n == 0:
-            self.low = self.middle = self.high = towards
-        else:
-            self.low = self.values[0]
-            self.middle = clamp(towards, self.values[(n - 1) >> 1], self.values[n >> 1])
-            self.high = self.values[n - 1]
+_LG = [0, *map(_lg_by_definition, range(1, 8192))]

@@ -8,10 +8,9 @@ from hil.detect.rnn.reference.predictor cimport Predictor
 from hil.detect.rnn.reference.sensor cimport Sensor
 from hil.detect.rnn.reference.words cimport Words
 
-cdef long GOOD, FAULTY
-
 @cython.final
 cdef class Detector:
+    cdef readonly int prediction, verdict, change, health, fault_type, score
     cdef Neighbours neighbours
     cdef Predictor predictor
     cdef Sensor sensor
@@ -19,13 +18,16 @@ cdef class Detector:
     cdef Guards guards
     cdef Alarm alarm
     cdef Words words
-    cdef readonly long prediction, verdict, change, health, fault_type, score
 
-    cpdef void begin(self) noexcept
-    cpdef void hear(self, long mote, long reading, long rssi, long health) noexcept
-    cpdef void judge(self, long reading) noexcept
-    cpdef long bank_value(self, long i) noexcept
-    cdef void predict(self) noexcept nogil
-    cdef void give_verdict(self) noexcept nogil
-    cdef void learn(self) noexcept nogil
-    cdef void exchange(self, bint loading) noexcept nogil
+    cpdef void begin(self) noexcept nogil
+    cpdef void hear(self, int mote, int reading, int rssi, int health) noexcept nogil
+    cpdef void judge(self, int reading) noexcept nogil
+    cpdef int bank_value(self, int i)
+    cdef void _give(self, int j, int mote) noexcept nogil
+    @cython.locals(change=int, estimate=int)
+    cdef void _predict(self) noexcept nogil
+    @cython.locals(estimate=int, expected=int, faulty=bint, name=int)
+    cdef void _assess(self) noexcept nogil
+    cdef void _learn(self) noexcept nogil
+    cdef void _exchange(self) noexcept nogil
+    cdef void _save(self) noexcept nogil

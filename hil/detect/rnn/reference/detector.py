@@ -1,6 +1,5 @@
 # cython: language_level=3, annotation_typing=False, infer_types=True, cdivision=True
-# cython: auto_pickle=False
-"""Takes a sample through the detector's parts, in the order of the ten steps."""
+"""One mote's detector, which takes its parts through the steps of a sample."""
 
 from collections.abc import Sequence
 
@@ -13,15 +12,14 @@ from hil.detect.rnn.reference.neighbours import Neighbours
 from hil.detect.rnn.reference.predictor import Predictor
 from hil.detect.rnn.reference.sensor import Sensor
 from hil.detect.rnn.reference.words import Words
+from hil.errors import InputError
 
 if not cython.compiled:
-    from hil.detect.rnn.reference.arithmetic import ABSENT, FULL, SLOTS, scale, up
-
-GOOD, FAULTY = 1, 2
+    from hil.detect.rnn.reference.arithmetic import ABSENT, FAULTY, GOOD, SLOTS, is_valid, scale, up
 
 
 class Detector:
-    """One mote's detector, just restarted. For each sample, call `begin`, `hear` and `judge`."""
+    """For each sample, call `begin`, then `hear` with each packet, then `judge`."""
 
     def __init__(
         self,
@@ -35,91 +33,94 @@ class Detector:
         self.predictor = Predictor(weights[:4], equal_confidence)
         self.sensor = Sensor(learning, threshold)
         self.bank = Bank(weights[4:])
+        self.guards = Guards(guarded)
         self.alarm = Alarm()
-        self.guards = Guards(self.sensor, self.neighbours, self.bank, self.alarm, guarded)
         self.words = Words()
+        for j in range(SLOTS):
+            self._give(j, ABSENT)
         self.prediction = ABSENT
         self.verdict = self.change = self.health = self.fault_type = self.score = 0
 
+    def _give(self, j: int, mote: int) -> None:
+        self.neighbours.give(j, mote)
+        self.predictor.give(j)
+
     def begin(self) -> None:
-        """Starts a sample."""
-        self.alarm.begin()
+        """The part of step 1 that hearing depends on. The rest waits for the reading."""
         self.neighbours.begin()
 
     def hear(self, mote: int, reading: int, rssi: int, health: int) -> None:
-        """Takes in one packet of the sample."""
-        if reading > FULL:
+        if not is_valid(reading):
             return
-        j = self.neighbours.find(mote)
+        j = self.neighbours.slot_of(mote)
         if j < 0:
-            j = self.neighbours.admit(mote)
+            j = self.neighbours.spare_slot()
             if j < 0:
                 return
-            self.predictor.reset_slot(j)
+            self._give(j, mote)
         self.neighbours.hear(j, reading, rssi, health)
 
     def judge(self, reading: int) -> None:
-        """Completes the sample with the mote's own reading, and sets the judgement's fields."""
+        self.prediction, self.verdict = ABSENT, 0
         self.sensor.begin(reading)
-        self.neighbours.survey_steps()
-        self.neighbours.survey_levels(self.sensor.accepted)
-        self.predict()
-        self.verdict = 0
-        if reading <= FULL:
-            self.give_verdict()
-            self.learn()
+        self.alarm.begin()
+        self.neighbours.survey(self.sensor.accepted)
+        self._predict()
+        if is_valid(reading):
+            self._assess()
+            self._learn()
         else:
             self.sensor.missed = up(self.sensor.missed)
             if reading != ABSENT:
                 self.verdict = FAULTY
-                self.alarm.advance(True, True, False, 0, 0, self.bank)
+                self.alarm.note_failure()
         self.change = self.alarm.change
-        self.health = self.alarm.health
-        self.fault_type = self.alarm.fault_type
+        self.health, self.fault_type = self.alarm.health, self.alarm.fault_type
 
-    def predict(self) -> None:
-        change = self.predictor.predict_change(self.neighbours, self.sensor.threshold)
-        self.prediction = ABSENT
-        if self.sensor.previous != ABSENT:
-            self.sensor.track = scale(self.sensor.track + change)
-            if not self.sensor.in_learning:
-                estimate = self.neighbours.estimates.middle
-                self.prediction = estimate if self.sensor.was_faulty else self.sensor.track
+    def _predict(self) -> None:
+        """Step 4."""
+        change = self.predictor.predict_change(self.neighbours, self.sensor.small)
+        if self.sensor.previous == ABSENT:
+            return
+        self.sensor.track = scale(self.sensor.track + change)
+        if not self.sensor.in_learning:
+            estimate = self.neighbours.estimates.middle
+            self.prediction = estimate if self.sensor.was_faulty else self.sensor.track
 
-    def give_verdict(self) -> None:
+    def _assess(self) -> None:
         """Steps 5 to 9."""
+        estimate = self.neighbours.estimates.middle
         expected = self.predictor.predict_level(self.neighbours, self.sensor)
-        self.sensor.compare(expected, self.neighbours, self.alarm.health)
-        self.bank.take_inputs(self.sensor, self.neighbours, self.alarm.fault_type)
+        self.sensor.compare(expected, estimate, self.alarm.health)
+        self.bank.make_inputs(self.sensor, self.neighbours, expected, self.alarm.fault_type)
         if not self.sensor.in_learning:
             self.bank.run()
             self.score = self.bank.score
-        self.guards.judge()
+        self.guards.judge(self.sensor, self.neighbours, self.bank, self.alarm)
         faulty = self.guards.faulty
         if not self.sensor.in_learning:
             self.verdict = FAULTY if faulty else GOOD
-        estimate = self.neighbours.estimates.middle
-        self.sensor.note_jump(faulty, self.alarm.health, estimate)
-        level = self.guards.level_name()
-        self.alarm.advance(faulty, False, self.guards.event, self.sensor.quick, level, self.bank)
+        self.sensor.note_leap(faulty, estimate, self.alarm.health)
+        name = self.guards.checked_name(self.sensor, self.bank.name)
+        self.alarm.move_on(faulty, self.guards.event or self.bank.no_fault, self.sensor.quick, name)
 
-    def learn(self) -> None:
-        self.sensor.learn_means(self.neighbours.air, self.bank.x, self.guards.faulty)
+    def _learn(self) -> None:
+        """Step 10."""
+        self.sensor.follow_means(self.bank.x, self.neighbours.air, self.guards.faulty)
         if not self.guards.faulty:
             if not self.guards.named:
                 self.predictor.learn(self.sensor, self.neighbours.voters)
-            self.neighbours.learn(
-                self.sensor.y, self.sensor.step, self.sensor.threshold, self.sensor.in_learning
-            )
+            self.neighbours.learn(self.sensor)
+            self.sensor.accept()
         self.sensor.end(self.guards.faulty)
 
     def bank_value(self, i: int) -> int:
-        """For training: the bank's 47 last inputs, then its constant, then its 8 memories."""
-        return self.bank.x[i]
+        """The last valid reading's 47 inputs, the constant, and then the 8 memories."""
+        if not 0 <= i < 56:
+            raise IndexError("The bank's values are numbered from 0 to 55.")
+        return self.bank.x[i] if i < 48 else self.bank.h[i - 48]
 
-    def exchange(self, loading: bool) -> None:
-        self.words.position = 0
-        self.words.loading = loading
+    def _exchange(self) -> None:
         self.neighbours.exchange(self.words)
         self.predictor.exchange(self.words)
         self.sensor.exchange(self.words)
@@ -127,26 +128,37 @@ class Detector:
         self.guards.exchange(self.words)
         self.alarm.exchange(self.words)
 
-    def state(self) -> list[int]:
-        """All that it remembers, as 16-bit words."""
-        self.exchange(False)
-        return list(self.words.values)
+    def _save(self) -> None:
+        self.words.start_saving()
+        self._exchange()
 
-    def load(self, words: Sequence[int]) -> None:
-        """Puts back a `state`."""
-        self.words.values = list(words)
-        self.exchange(True)
+    def state(self) -> list[int]:
+        self._save()
+        return list(self.words.words)
 
     def checksum(self) -> int:
-        """Of the `state`."""
-        self.exchange(False)
+        self._save()
         return self.words.checksum()
 
+    def load(self, words: Sequence[int]) -> None:
+        """Refuses a state from which it would divide by zero, or index past an array's end."""
+        kept = self.state()
+        self.words.start_loading(words)
+        self._exchange()
+        if not (
+            self.neighbours.is_possible() and self.sensor.is_possible() and self.alarm.is_possible()
+        ):
+            self.load(kept)
+            raise InputError(
+                "The detector's state has a value that no detector can reach. "
+                "Check whether other code on the mote writes over its memory."
+            )
+        self.health, self.fault_type = self.alarm.health, self.alarm.fault_type
+
     def change_weights(self) -> dict[int | str, tuple[float, float]]:
-        """The predictor's two weights for each neighbour, by id, and its two `recurrent` ones."""
-        w = [self.predictor.w[i] / 16777216.0 for i in range(16)]
-        pairs: dict[int | str, tuple[float, float]] = {"recurrent": (w[14], w[15])}
+        w = [self.predictor.w[i] / 2.0**24 for i in range(16)]
+        weights: dict[int | str, tuple[float, float]] = {"recurrent": (w[14], w[15])}
         for j in range(SLOTS):
             if self.neighbours.id[j] != ABSENT:
-                pairs[self.neighbours.id[j]] = (w[j], w[SLOTS + j])
-        return pairs
+                weights[self.neighbours.id[j]] = w[j], w[7 + j]
+        return weights

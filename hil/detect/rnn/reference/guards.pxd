@@ -6,28 +6,24 @@ from hil.detect.rnn.reference.neighbours cimport Neighbours
 from hil.detect.rnn.reference.sensor cimport Sensor
 from hil.detect.rnn.reference.words cimport Words
 
-cdef long SUDDEN, SURE
-
 @cython.final
 cdef class Guards:
-    cdef Sensor sensor
-    cdef Neighbours neighbours
-    cdef Bank bank
-    cdef Alarm alarm
-    cdef long before, stir, hold
-    cdef bint guarded, faulty, named, event
+    cdef bint guarded
+    cdef int before, stir, hold
+    # These last for one sample.
+    cdef bint faulty, named, event, smooth
 
     cdef void exchange(self, Words words) noexcept nogil
-    cdef void judge(self) noexcept nogil
-    @cython.locals(young=bint, slight=bint, turns=bint, leaps=bint, span=long, allowance=long)
-    cdef void fault_begins(self) noexcept nogil
-    @cython.locals(moves=bint, split=bint)
-    cdef void doubt(self, bint slight) noexcept nogil
-    cdef bint is_smooth(self) noexcept nogil
-    cdef bint has_crept(self) noexcept nogil
-    cdef long level_name(self) noexcept nogil
-    cdef long level_error(self) noexcept nogil
-    @cython.locals(shifted=bint, hidden=bint)
-    cdef void fault_lasts(self) noexcept nogil
-    @cython.locals(sudden=bint, move=long, shared=bint)
-    cdef void excuse_event(self) noexcept nogil
+    cdef void judge(self, Sensor sensor, Neighbours neighbours, Bank bank, Alarm alarm) noexcept nogil
+    @cython.locals(
+        turns=bint, span=int, allowance=int, leaps=bint, young=bint, dissent=int, slight=bint,
+        alone=bint, split=bint, unrest=int,
+    )
+    cdef void _begin_fault(self, Sensor sensor, Neighbours neighbours, Bank bank, Alarm alarm) noexcept nogil
+    cdef bint _crept(self, Sensor sensor) noexcept nogil
+    @cython.locals(shifted=bint)
+    cdef void _hold_offset(self, Sensor sensor, int voters, int score, int fault_type) noexcept nogil
+    @cython.locals(moved=bint)
+    cdef void _allow_event(self, Sensor sensor, int motion, Bank bank, int health) noexcept nogil
+    @cython.locals(is_shift=bint)
+    cdef int checked_name(self, Sensor sensor, int name) noexcept nogil

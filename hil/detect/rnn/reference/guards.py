@@ -1,6 +1,5 @@
 # cython: language_level=3, annotation_typing=False, infer_types=True, cdivision=True
-# cython: auto_pickle=False
-"""The rules that turn the bank's score into a verdict: step 8."""
+"""Step 8: turns the bank's score into a verdict, by rules that hold whatever the weights."""
 
 import cython
 
@@ -22,132 +21,109 @@ if not cython.compiled:
         PATIENCE,
         SETTLING,
         STUCK,
+        SUDDEN,
+        SURE,
         SUSPECT,
         TRUSTED,
         WINDOW,
+        bounded,
+        quarters,
+        whole,
     )
-
-SUDDEN = 896
-SURE = 98304
 
 
 class Guards:
-    """Says whether a reading is `faulty`, is `named`, and is part of an `event`."""
-
-    def __init__(
-        self, sensor: Sensor, neighbours: Neighbours, bank: Bank, alarm: Alarm, guarded: bool
-    ) -> None:
-        self.sensor, self.neighbours, self.bank, self.alarm = sensor, neighbours, bank, alarm
+    def __init__(self, guarded: bool) -> None:
         self.guarded = guarded
         self.before = self.stir = self.hold = 0
-        # The rest last for one sample.
-        self.faulty = self.named = self.event = False
 
     def exchange(self, words: Words) -> None:
-        self.before = words.unsigned_word(self.before)
-        self.stir = words.unsigned_word(self.stir)
-        self.hold = words.unsigned_word(self.hold)
+        self.before = words.word(self.before)
+        self.stir = words.word(self.stir)
+        self.hold = words.word(self.hold)
 
-    def judge(self) -> None:
+    def judge(self, sensor: Sensor, neighbours: Neighbours, bank: Bank, alarm: Alarm) -> None:
+        """Sets `faulty`, `named` and `event`."""
         self.faulty = self.named = self.event = False
-        if self.sensor.in_learning:
+        if sensor.in_learning:
             return
-        self.faulty = self.bank.score > (
-            -SURE if self.guarded and self.alarm.fault_type == NOISE else 0
-        )
-        self.named = self.alarm.health == SUSPECT
-        if not self.sensor.was_faulty:
-            self.fault_begins()
+        self.faulty = bank.score > (-SURE if self.guarded and alarm.fault_type == NOISE else 0)
+        self.named = alarm.health == SUSPECT
+        self.smooth = whole(sensor.mean[9]) < -SUDDEN
+        if not sensor.was_faulty:
+            self._begin_fault(sensor, neighbours, bank, alarm)
         elif self.guarded:
-            self.fault_lasts()
+            self._hold_offset(sensor, neighbours.voters, bank.score, alarm.fault_type)
         if self.guarded:
-            self.excuse_event()
+            self._allow_event(sensor, neighbours.motion, bank, alarm.health)
 
-    def fault_begins(self) -> None:
-        threshold = self.sensor.threshold
-        small = threshold // MARGIN
+    def _begin_fault(
+        self, sensor: Sensor, neighbours: Neighbours, bank: Bank, alarm: Alarm
+    ) -> None:
         self.hold = 0
-        turns = (self.sensor.miss < 0) != (self.sensor.jump < 0)
-        span = abs(self.sensor.miss)
-        if self.alarm.health == TRUSTED and span > small and not turns:
-            span += abs(self.sensor.jump)
-        allowance = MARGIN * max(min(abs(self.neighbours.consensus), MAX_STEP) - small, 0)
-        leaps = span > threshold + allowance + min(self.sensor.missed, SETTLING) * small
-        young = self.sensor.samples < SETTLING
-        slight = max(span, self.level_error()) <= threshold
-        if self.guarded and (young or self.neighbours.voters + self.neighbours.distrusted == 0):
+        turns = (sensor.miss < 0) != (sensor.jump < 0)
+        span = abs(sensor.miss)
+        if alarm.health == TRUSTED and span > sensor.small and not turns:
+            span += abs(sensor.jump)
+        allowance = MARGIN * max(min(abs(neighbours.consensus), MAX_STEP) - sensor.small, 0)
+        allowance += min(sensor.missed, SETTLING) * sensor.small
+        leaps = span > sensor.T + allowance
+        young = sensor.samples < SETTLING
+        dissent = abs(sensor.y - neighbours.votes.middle)
+        slight = max(span, abs(sensor.residual), abs(sensor.quick), dissent) <= sensor.T
+        alone = neighbours.voters + neighbours.distrusted == 0
+        if self.guarded and (young or alone or self._crept(sensor)):
             slight = not leaps
-        elif self.guarded and not leaps and self.has_crept():
-            slight = True
-        if self.guarded and not leaps and self.alarm.fault_type != NOISE:
-            self.doubt(slight)
+
+        if self.guarded and not leaps and alarm.fault_type != NOISE:
+            split = sensor.step != 0 and neighbours.discord > sensor.small and self.smooth
+            if bank.score <= SURE and (split or (slight and sensor.run < SETTLING + WINDOW)):
+                self.faulty = False
+            if slight and sensor.step != 0 and whole(sensor.mean[7]) > SUDDEN:
+                self.faulty = False
         if self.faulty and slight:
-            self.bank.choose_name()
+            self.faulty = bank.name == STUCK if sensor.step == 0 else bank.name == NOISE and turns
             self.named = True
-            if self.sensor.step == 0:
-                self.faulty = self.bank.name == STUCK
-            else:
-                self.faulty = self.bank.name == NOISE and turns
-        unrest = (max(self.sensor.mean[4], self.sensor.mean[9]) >> 16) + SUDDEN
+
         if young:
-            unrest = (self.sensor.mean[8] >> 16) + SUDDEN // MARGIN
-        if self.guarded and leaps and self.sensor.missed == 0 and self.bank.x[19] > unrest:
+            unrest = whole(sensor.mean[8]) + SUDDEN // MARGIN
+        else:
+            unrest = max(whole(sensor.mean[4]), whole(sensor.mean[9])) + SUDDEN
+        if self.guarded and leaps and sensor.missed == 0 and bank.x[19] > unrest:
             self.faulty = True
 
-    def doubt(self, slight: bool) -> None:
-        moves = self.sensor.step != 0
-        split = moves and self.is_smooth()
-        split = split and self.neighbours.discord > self.sensor.threshold // MARGIN
-        if self.bank.score <= SURE and (split or (slight and self.sensor.run < SETTLING + WINDOW)):
-            self.faulty = False
-        if slight and moves and self.sensor.mean[7] >> 16 > SUDDEN:
-            self.faulty = False
-
-    def is_smooth(self) -> bool:
-        return self.sensor.mean[9] >> 16 < -SUDDEN
-
-    def has_crept(self) -> bool:
-        threshold, residual = self.sensor.threshold, self.sensor.residual
-        lately = abs(residual - (self.sensor.mean[3] >> 16))
+    def _crept(self, sensor: Sensor) -> bool:
         return (
-            max(lately, abs(self.sensor.outside(self.sensor.y))) <= threshold
-            and abs(residual) <= MARGIN * threshold
-            and self.sensor.mean[11] >> 16 > -(SUDDEN // MARGIN)
+            abs(sensor.residual - whole(sensor.mean[3])) <= sensor.T
+            and abs(sensor.outside(sensor.y)) <= sensor.T
+            and bounded(sensor.residual, sensor.T) == sensor.residual
+            and whole(sensor.mean[11]) > -(SUDDEN // MARGIN)
         )
 
-    def level_error(self) -> int:
-        from_votes = self.sensor.y - self.neighbours.votes.middle
-        return max(abs(self.sensor.residual), abs(self.sensor.quick), abs(from_votes))
-
-    def fault_lasts(self) -> None:
-        shifted = self.alarm.fault_type in (OFFSET, GAIN) and self.sensor.owed != 0
-        hidden = self.neighbours.voters > 0 and self.sensor.mean[11] >> 16 > -SUDDEN
-        if self.sensor.repaid or not (shifted and hidden):
+    def _hold_offset(self, sensor: Sensor, voters: int, score: int, fault_type: int) -> None:
+        shifted = fault_type in (OFFSET, GAIN) and sensor.owed != 0 and not sensor.repaid
+        if not shifted or voters == 0 or whole(sensor.mean[11]) <= -SUDDEN:
             self.hold = 0
         elif self.faulty:
-            if self.bank.score > SURE or self.is_smooth():
-                self.hold = min(self.hold + PATIENCE, MEMORY)
+            self.hold = min(self.hold + PATIENCE * (score > SURE or self.smooth), MEMORY)
         elif self.hold > 0:
-            self.hold -= 1
-            self.faulty = True
+            self.hold, self.faulty = self.hold - 1, True
 
-    def level_name(self) -> int:
-        """A gain or an offset, if the fit tells them apart, and otherwise 0."""
-        if not self.guarded or self.bank.size(self.sensor.fit) <= self.sensor.mean[9] >> 16:
-            return 0
-        return GAIN if self.sensor.fit > 0 else OFFSET
-
-    def excuse_event(self) -> None:
-        threshold = self.sensor.threshold
+    def _allow_event(self, sensor: Sensor, motion: int, bank: Bank, health: int) -> None:
         if self.stir > 0:
             self.stir -= 1
-        elif self.alarm.health == TRUSTED:
-            self.before = self.sensor.accepted
-        sudden = self.bank.x[23] > (self.sensor.mean[13] >> 16) + SUDDEN
-        if self.neighbours.motion > 4 * (threshold // MARGIN) and sudden:
+        elif health == TRUSTED:
+            self.before = sensor.accepted
+        if motion > quarters(sensor.small) and bank.x[23] > whole(sensor.mean[13]) + SUDDEN:
             self.stir = WINDOW
-        move = abs(self.sensor.y - self.before)
-        shared = move > max(threshold, 2 * abs(self.sensor.quick))
-        self.event = self.stir > 0 and self.alarm.health != BROKEN and shared
+        moved = abs(sensor.y - self.before) > max(sensor.T, 2 * abs(sensor.quick))
+        self.event = self.stir > 0 and health != BROKEN and moved
         if self.event:
             self.faulty = False
+
+    def checked_name(self, sensor: Sensor, name: int) -> int:
+        """From step 9: where `fit` is clear, it decides between an offset and a gain."""
+        is_shift = name in (OFFSET, GAIN)
+        if self.guarded and is_shift and sensor.size(sensor.fit) > whole(sensor.mean[9]):
+            return GAIN if sensor.fit > 0 else OFFSET
+        return name

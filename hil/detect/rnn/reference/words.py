@@ -1,42 +1,53 @@
 # cython: language_level=3, annotation_typing=False, infer_types=True, cdivision=True
-# cython: auto_pickle=False
 """The state as 16-bit words."""
 
-COUNT = 277
+from collections.abc import Sequence
 
 
 class Words:
-    """Saves or loads the state, so that each part lists its fields once, in `exchange`.
+    """Each part of the detector passes its fields through this in order, and keeps what comes back.
 
-    Each method takes the next field's value, and gives the value that the field should now have.
+    That is the same value while the state is being saved, and the words' while it is being loaded.
+    So each part lists its fields once.
     """
 
     def __init__(self) -> None:
-        self.values = [0 for _ in range(COUNT)]
+        self.words = [0] * 277
         self.position = 0
-        self.loading = False
+        self.is_loading = False
+
+    def start_saving(self) -> None:
+        self.position, self.is_loading = 0, False
+
+    def start_loading(self, words: Sequence[int]) -> None:
+        self.words = list(words)
+        self.position, self.is_loading = 0, True
 
     def unsigned_word(self, value: int) -> int:
-        if self.loading:
-            value = self.values[self.position]
-        else:
-            self.values[self.position] = value & 0xFFFF
+        position = self.position
         self.position += 1
+        if self.is_loading:
+            return self.words[position]
+        self.words[position] = value & 0xFFFF
         return value
 
-    def signed_word(self, value: int) -> int:
+    def word(self, value: int) -> int:
         return ((self.unsigned_word(value) & 0xFFFF) ^ 0x8000) - 0x8000
 
-    def unsigned_fine(self, value: int) -> int:
+    def fine(self, value: int) -> int:
         low = self.unsigned_word(value & 0xFFFF)
-        return low + 65536 * self.unsigned_word(value >> 16)
+        return 65536 * self.word(value >> 16) + low
 
-    def signed_fine(self, value: int) -> int:
-        low = self.unsigned_word(value & 0xFFFF)
-        return low + 65536 * self.signed_word(value >> 16)
+    def each_word(self, values: list[int], count: int) -> None:
+        for i in range(count):
+            values[i] = self.word(values[i])
+
+    def each_fine(self, values: list[int], count: int) -> None:
+        for i in range(count):
+            values[i] = self.fine(values[i])
 
     def checksum(self) -> int:
         total = 0
-        for i in range(COUNT):
-            total = (2 * total + (total >> 15) + self.values[i]) & 0xFFFF
+        for i in range(self.position):
+            total = (2 * total + (total >> 15) + self.words[i]) & 0xFFFF
         return total
