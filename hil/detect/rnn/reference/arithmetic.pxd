@@ -7,8 +7,6 @@ cdef int RAISED, CONFIRMED, WITHDRAWN, CLEARED, OFFSET, GAIN, NOISE, STUCK, UNKN
 cdef short[8192] _LG
 
 cdef bint is_valid(int reading) noexcept nogil
-cdef int whole(int x) noexcept nogil
-cdef int clamp(int x, int low, int high) noexcept nogil
 cdef int scale(int x) noexcept nogil
 cdef int up(int n) noexcept nogil
 cdef int follow(int x, int value, int rate) noexcept nogil
@@ -17,6 +15,15 @@ cdef int slow(int n, bint in_learning) noexcept nogil
 cdef int quarters(int x) noexcept nogil
 cdef int like(int best, int own) noexcept nogil
 cdef int bounded(int x, int threshold) noexcept nogil
-cdef int negated_if(bint condition, int x) noexcept nogil
 @cython.locals(halvings=int)
 cdef int lg(int x) noexcept nogil
+
+# Only what a .pxd defines is inlined in other modules, and these are called most often.
+cdef inline int whole(int x) noexcept nogil:
+    return x >> 16
+
+cdef inline int clamp(int x, int low, int high) noexcept nogil:
+    return min(max(x, low), high)
+
+cdef inline int negated_if(bint condition, int x) noexcept nogil:
+    return -x if condition else x

@@ -1,6 +1,8 @@
 # cython: language_level=3, annotation_typing=False, infer_types=True, cdivision=True
 """The page's constants, codes and functions."""
 
+import cython
+
 FREEZING = 3960
 MAX_THRESHOLD = 2000
 SENSITIVITY = 56
@@ -32,16 +34,20 @@ OFFSET, GAIN, NOISE, STUCK, UNKNOWN = 1, 3, 5, 6, 7
 DROPOUT, FIRST_NEW = 7, 8
 
 
+if not cython.compiled:  # Compiled, these are the inline copies in arithmetic.pxd.
+
+    def whole(x: int) -> int:
+        return x >> 16
+
+    def clamp(x: int, low: int, high: int) -> int:
+        return min(max(x, low), high)
+
+    def negated_if(condition: bool, x: int) -> int:
+        return -x if condition else x
+
+
 def is_valid(reading: int) -> bool:
     return 0 <= reading <= FULL_SCALE
-
-
-def whole(x: int) -> int:
-    return x >> 16
-
-
-def clamp(x: int, low: int, high: int) -> int:
-    return min(max(x, low), high)
 
 
 def scale(x: int) -> int:
@@ -76,10 +82,6 @@ def like(best: int, own: int) -> int:
 
 def bounded(x: int, threshold: int) -> int:
     return clamp(x, -MARGIN * threshold, MARGIN * threshold)
-
-
-def negated_if(condition: bool, x: int) -> int:
-    return -x if condition else x
 
 
 def lg(x: int) -> int:
