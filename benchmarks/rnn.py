@@ -1,12 +1,13 @@
 """How well and how fast the motes' detector judges, beside the rules of the last release.
 
-    .venv/bin/python benchmarks/rnn.py DATA [sites] [figures] [speed]
+    .venv/bin/python benchmarks/rnn.py DATA [sites] [scatter] [figures] [speed]
 
 DATA is the folder of data sets that docs/explanation/detector.md credits.
 
 sites    Each site is judged with weights that its source took no part in. Fitting those needs the
          train extra, and takes about six minutes, once.
          Then the same with each of the two networks taken out, and without the guards.
+scatter  The means of `sites` for this detector, with other faults drawn.
 figures  The other figures of docs/explanation/detector.md, with the shipped weights.
 speed    Prediction errors, and CPU time.
 """
@@ -47,12 +48,35 @@ def by_site(data):
             "no guards": partial(play_table, weights=weights, guarded=False),
         }
         for name, play in detectors.items():
-            found = score(play, site.celsius, site.learning, each=24)
-            row = {"missed": found.missed, "flagged": found.flagged, "named": found.named}
-            rows.append({"source": site.source, "detector": name} | row | found.missed_by_kind)
-    table = 100 * pd.DataFrame(rows).groupby(["source", "detector"], sort=False).mean()
+            rows.append(scored(site, name, play))
+    table = by_source(rows)
     for figure in ("missed", "flagged", "named"):
         print(f"\n{figure}, %\n{table[figure].unstack(sort=False).round(2).to_string()}")
+    show_means(table)
+
+
+def scatter(data):
+    from rnn_weights import leaving_out
+
+    rows = [
+        scored(site, f"seed {seed}", player(leaving_out(site.source, data)), seed)
+        for site in sites(data)
+        for seed in range(1, 5)
+    ]
+    show_means(by_source(rows))
+
+
+def scored(site, name, play, seed=0):
+    found = score(play, site.celsius, site.learning, each=24, seed=seed)._asdict()
+    by_kind = found.pop("missed_by_kind")
+    return {"source": site.source, "detector": name} | found | by_kind
+
+
+def by_source(rows):
+    return 100 * pd.DataFrame(rows).groupby(["source", "detector"], sort=False).mean()
+
+
+def show_means(table):
     unseen = table.drop(index=list(TRAINING_SOURCES))
     for name, part in {"all sources": table, "those that only score": unseen}.items():
         means = part.groupby("detector", sort=False).mean()
@@ -99,6 +123,6 @@ def speed(data):
 
 
 if __name__ == "__main__":
-    parts = {"sites": by_site, "figures": other_figures, "speed": speed}
+    parts = {"sites": by_site, "scatter": scatter, "figures": other_figures, "speed": speed}
     for part in sys.argv[2:] or parts:
         parts[part](Path(sys.argv[1]))

@@ -1,5 +1,6 @@
 """The detector's weights: their file, the header that a build makes of it, and an image's copy."""
 
+import contextlib
 import functools
 import re
 import textwrap
@@ -27,6 +28,20 @@ def shipped_weights() -> Weights:
     return read_weights(SHIPPED)
 
 
+def or_shipped(weights: Weights | None) -> Weights:
+    """A caller's weights, if they are such as a mote could hold, or the shipped ones for None."""
+    if weights is None:
+        return shipped_weights()
+    with contextlib.suppress(TypeError, OverflowError):
+        if _is_whole(found := tuple(array("b", weights))):
+            return found
+    raise InputError("Those are not the detector's weights. Give what `read_weights` returns.")
+
+
+def _is_whole(weights: Weights) -> bool:
+    return len(weights) == COUNT and weights[0] >= 0
+
+
 def read_weights(path: str | Path) -> Weights:
     """Reads the detector's weights from a file that `motehil train` wrote.
 
@@ -43,7 +58,7 @@ def read_weights(path: str | Path) -> Weights:
     except (ValueError, OverflowError):
         numbers = array("b")
     weights = tuple(numbers[len(MARK) :])
-    if not numbers.tobytes().startswith(MARK) or len(weights) != COUNT or weights[0] < 0:
+    if not numbers.tobytes().startswith(MARK) or not _is_whole(weights):
         raise InputError(
             f"{path} is not a whole file of the detector's weights. Make one with `motehil train`."
         )

@@ -1,5 +1,6 @@
 """The task that fits the detector's bank to a lab's own readings."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,21 +69,28 @@ def train(
         table = read_table(name, names, order, names_a_sensor=names_a_sensor)
         measurands = measurands_of(table.readings, table.headers, stated)
         splits[name] = split(name, as_readings(table.readings, measurands=measurands))
+        _describe(name, splits[name], start)
 
     found = _fit(list(splits.values()), count, dice, start)
     origin = ", ".join(Path(name).name for name in data)
     files.save(target, weights_text(found, f"Made by motehil train from {origin}, seed {dice}."))
-    _show_scores(splits, start, found)
-    print(f"The weights are in {target}. Give `--weights {target}` to `build` or `detect`.")
+    for name, each in splits.items():
+        _show_scores(name, each, start, found)
+    print(f"The weights are in {target}. `build` and `detect` take them as --weights.")
 
 
 def _check_target(target: Path) -> None:
-    import os
+    import tempfile
 
     from hil.firmware.weights import read_weights
 
-    if target.is_dir() or not os.access(target.parent, os.W_OK):
-        raise InputError(f"--out is {target}. Name a file in a folder that you can write to.")
+    refusal = InputError(f"--out is {target}. Name a file in a folder that you can write to.")
+    try:
+        tempfile.TemporaryFile(dir=target.parent).close()
+        if target.exists() and not target.is_file():
+            raise refusal
+    except OSError as error:
+        raise refusal from error
     try:
         if target.exists():
             read_weights(target)
@@ -90,8 +98,19 @@ def _check_target(target: Path) -> None:
         raise InputError(f"--out is {target}, which holds no weights. Name a new file.") from error
 
 
+def _describe(name: str, split: "Split", start: "Weights") -> None:
+    """Before the training, so that a wrong unit or a faulty sensor is seen in time."""
+    rows = len(split.training.celsius)
+    said = [f"{name}: {rows:,} rows to train on, read as {split.measurand}."]
+    if not split.measurand.unit:
+        said.append("No unit is known. If it is °F or K, give --unit, or the scale will be wrong.")
+    if suspects := split.suspects(start):
+        shares = ", ".join(f"{share:.0%} of {sensor!r}" for sensor, share in suspects.items())
+        said.append(f"The old weights flag {shares}. If those are faults, cut them out first.")
+    print(*said, sep="\n  ", file=sys.stderr)
+
+
 def _fit(splits: "list[Split]", steps: int | None, seed: int, start: "Weights") -> "Weights":
-    import sys
     import time
 
     try:
@@ -111,17 +130,19 @@ def _fit(splits: "list[Split]", steps: int | None, seed: int, start: "Weights") 
                 f"Step {step:,} of {total:,}: loss {loss:.3f}, {left:.0f} s left", file=sys.stderr
             )
 
-    print(f"Training on {sum(len(s.training.celsius) for s in splits):,} rows.", file=sys.stderr)
     return fit([each.training for each in splits], total, seed, start, show)
 
 
-def _show_scores(splits: "dict[str, Split]", start: "Weights", found: "Weights") -> None:
-    for name, each in splits.items():
-        before, after = each.score(start), each.score(found)
-        print(f"On the last {len(each.scored) - each.learning:,} rows of {name}, held out:")
-        print(f"  {'':24}{'before':>8}{'after':>8}")
-        print(f"  {'faulty readings missed':24}{before.missed:8.1%}{after.missed:8.1%}")
-        print(f"  {'clean readings flagged':24}{before.flagged:8.2%}{after.flagged:8.2%}")
-        print(f"  {'faults named rightly':24}{before.named:8.1%}{after.named:8.1%}")
-        if after.missed >= before.missed and after.flagged >= before.flagged:
-            print("  The new weights are no better on these rows.")
+def _show_scores(name: str, split: "Split", start: "Weights", found: "Weights") -> None:
+    before, after = split.score(start), split.score(found)
+    print(f"On the last {len(split.scored) - split.learning:,} rows of {name}, held out:")
+    print(f"  {'':24}{'before':>8}{'after':>8}")
+    print(f"  {'faulty readings missed':24}{before.missed:8.1%}{after.missed:8.1%}")
+    print(f"  {'clean readings flagged':24}{before.flagged:8.2%}{after.flagged:8.2%}")
+    print(f"  {'faults named rightly':24}{before.named:8.1%}{after.named:8.1%}")
+    if after.missed >= before.missed and after.flagged >= before.flagged:
+        print("  The new weights are no better on these rows. Keep the old ones.")
+    elif after.missed > before.missed:
+        print("  The new weights flag fewer clean readings, but miss more faulty ones.")
+    elif after.flagged > before.flagged:
+        print("  The new weights miss fewer faulty readings, but flag more clean ones.")

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from hil.detect.rnn.reference.detector import Detector
 from hil.errors import InputError
-from hil.firmware.weights import Weights, shipped_weights
+from hil.firmware.weights import Weights, or_shipped
 
 READING_ABSENT = 0xFFFF
 READING_FAILED = 0xFFFE
@@ -42,6 +42,17 @@ class Judgement(NamedTuple):
     fault_type: int
 
 
+def check_settings(learning: int, threshold: int) -> None:
+    """Refuses those that no mote could be given."""
+    if learning < 0 or learning % 1:
+        raise InputError(f"The learning phase is {learning}. Give a number of samples, 0 or more.")
+    if threshold < 0 or threshold % 1:
+        raise InputError(
+            f"The threshold is {threshold}. Give it in hundredths of a degree Celsius, "
+            "as 150 for 1.5 °C."
+        )
+
+
 class Model:
     """The reference model. `threshold` is in counts of 0.01 degrees Celsius.
 
@@ -57,8 +68,8 @@ class Model:
         weights: Weights | None = None,
         equal_confidence: bool = False,
     ) -> None:
-        weights = weights or shipped_weights()
-        self._detector = Detector(learning, threshold, weights, equal_confidence)
+        check_settings(learning, threshold)
+        self._detector = Detector(learning, threshold, or_shipped(weights), equal_confidence)
 
     def step(self, reading: int, heard: Sequence[Heard] = ()) -> Judgement:
         """Judges one sample, and learns from it."""

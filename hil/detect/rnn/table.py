@@ -12,11 +12,12 @@ from hil.detect.rnn.model import (
     READING_ABSENT,
     READING_FAILED,
     Verdict,
+    check_settings,
 )
 from hil.detect.rnn.play import play
 from hil.detect.rnn.reference.detector import Detector
 from hil.errors import InputError
-from hil.firmware.weights import Weights, shipped_weights
+from hil.firmware.weights import Weights, or_shipped
 
 Unit = Literal["celsius", "fahrenheit", "kelvin", "other"]
 Words = NDArray[np.uint16]
@@ -64,9 +65,15 @@ def judge_table(
         1 for a faulty reading, 0 for a good one and -1 for a missing one.
 
     Raises:
-        InputError: The unit is none of those.
+        InputError: The values are no table, or another argument is not as above.
     """
     values = np.asarray(values, float)
+    if values.ndim != 2:
+        raise InputError(
+            f"The values have the shape {values.shape}. Give a row for each sample and a column "
+            "for each sensor."
+        )
+    check_settings(train_rows, threshold)
     counts = to_counts(values, train_rows, unit_named(unit))
     verdicts = play_table(counts, train_rows, threshold, weights).verdict
     flags: NDArray[np.int8] = (verdicts == Verdict.FAULTY).astype(np.int8)
@@ -100,7 +107,7 @@ def play_table(
     """
     heard = closest_columns(counts[:train_rows]) if heard is None else heard
     sensors = len(heard)
-    weights = weights or shipped_weights()
+    weights = or_shipped(weights)
     motes = [Detector(train_rows, threshold, weights, guarded=guarded) for _ in range(sensors)]
     judgements = np.zeros((5, *counts.shape), np.uint16)
     traces = np.empty((sensors, traced_rows, TRACE_WIDTH), np.int16)

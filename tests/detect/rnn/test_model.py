@@ -89,10 +89,11 @@ def test_a_worse_neighbour_gets_less_confidence(worse):
         for n in range(100):
             model.step(6000 + n, [Heard(1, 6000 + n, -20 + 5 * (-1) ** n), worse(n, 6000 + n)])
         other = worse(99, 6099)
-        heard = [Heard(1, 6099 + 25, -20), other._replace(reading=other.reading - 25)]
+        heard = [Heard(1, 6099 + 50, -20), other._replace(reading=other.reading - 50)]
         return model.step(6100, heard).prediction - 6099
 
-    assert lean(Model()) > lean(Model(equal_confidence=True)) + 2
+    # The predictor takes in a change of up to a quarter of the threshold.
+    assert lean(Model(9, 200)) > lean(Model(9, 200, equal_confidence=True)) + 4
 
 
 def test_a_table_is_judged_as_the_motes_would(run_motes, library):
@@ -140,6 +141,37 @@ def test_an_unknown_unit_is_refused():
         judge_table(np.zeros((20, 2)), 9, unit="lux")
 
 
+@pytest.mark.parametrize(
+    ("wrong", "cause"),
+    [
+        ({"values": np.zeros(20)}, "a column for each sensor"),
+        ({"train_rows": -1}, "number of samples"),
+        ({"threshold": 1.5}, "hundredths of a degree"),
+        ({"threshold": -111}, "hundredths of a degree"),
+        ({"weights": "site.weights"}, "read_weights"),
+        ({"weights": ()}, "read_weights"),
+        ({"weights": (1,) * 5000}, "read_weights"),
+        ({"weights": (300,) * len(shipped_weights())}, "read_weights"),
+    ],
+)
+def test_what_no_mote_could_be_given_is_refused(wrong, cause):
+    with pytest.raises(InputError, match=cause):
+        judge_table(**{"values": np.zeros((20, 2)), "train_rows": 9} | wrong)
+    if wrong.keys() <= {"threshold", "weights"}:
+        with pytest.raises(InputError, match=cause):
+            Model(**wrong)
+
+
+@pytest.mark.parametrize("threshold", [60, 300, 1000, 2000])
+@pytest.mark.parametrize("motes", [1, 2, 8])
+@pytest.mark.parametrize("size", [-1.1, -0.9, 0.9, 1.1])
+def test_a_leap_is_a_fault_only_past_the_threshold(room, threshold, motes, size):
+    celsius = room(0.2 * np.sin(np.arange(340) / 50), motes)
+    celsius[300:, 0] += size * threshold / 100
+    flags = judge_table(celsius, 240, threshold)
+    assert flags[300, 0] == flags.any() == (abs(size) > 1)
+
+
 @pytest.mark.parametrize("impossible", [-9999, -100, -39.7, 124.3, 754, np.inf])
 def test_a_value_that_the_sensor_cannot_give_is_always_a_fault(room, impossible):
     """In the learning phase too, and when every mote gives it."""
@@ -184,16 +216,19 @@ def test_the_predictor_learns_each_motes_share_of_a_change(room):
     assert (errors.std(axis=0) < 0.35 * np.diff(true, axis=0).std(axis=0)).all()
 
 
-def test_both_networks_matter(shared_data):
-    """In a greenhouse that the weights never saw, where sensors differ by over the threshold."""
-    site = pd.read_csv(shared_data / "air_temperature/greenhouse_veneto1.csv", index_col=0)
-    site = site["2021-12-16":"2022-02-02"]
+def test_both_networks_matter(checkout, shared_data):
+    """By the published recipe, over all sources that the shipped weights never saw."""
+    data = runpy.run_path(str(checkout / "benchmarks/rnn_sites.py"))
+    unseen = [s for s in data["sites"](shared_data) if s.source not in data["TRAINING_SOURCES"]]
     shipped = shipped_weights()
 
-    def missed(weights):
-        return score(partial(play_table, weights=weights), site.to_numpy()[:3000], 192, 12).missed
+    def means(weights, sites=unseen):
+        play = partial(play_table, weights=weights)
+        scores = pd.DataFrame(score(play, s.celsius, s.learning, each=24) for s in sites)
+        return scores[["missed", "flagged"]].groupby([s.source for s in sites]).mean().mean()
 
-    whole = missed(shipped)
-    assert whole < 0.2
-    assert missed((0, 0, 0, 0, *shipped[4:])) > 1.2 * whole
-    assert missed((*shipped[:4], *[0] * len(shipped[4:]))) > 0.8
+    whole = means(shipped)
+    assert whole.missed <= 0.12
+    assert whole.flagged <= 0.006
+    assert means((0, 0, 0, 0, *shipped[4:])).missed > 1.2 * whole.missed
+    assert means((*shipped[:4], *[0] * len(shipped[4:])), unseen[:1]).missed > 0.8

@@ -12,14 +12,14 @@ from invoke import Context
 
 from hil.detect import methods
 from hil.detect.methods import as_readings
-from hil.detect.rnn import Verdict, read_weights
+from hil.detect.rnn import FAULT_TYPES, Verdict, read_weights
 from hil.detect.rnn.table import play_table, to_counts
 from hil.detect.rnn.training.climates import Site
 from hil.detect.rnn.training.dice import Dice
 from hil.detect.rnn.training.lessons import INPUTS, ONE, Lessons, lessons_from
-from hil.detect.rnn.training.own_data import split
+from hil.detect.rnn.training.own_data import Split, split
 from hil.detect.rnn.training.runs import make_run
-from hil.detect.rnn.training.scoring import score
+from hil.detect.rnn.training.scoring import Score, score
 from hil.errors import InputError
 from hil.firmware.weights import shipped_weights
 from hil.tasks.train import train
@@ -116,12 +116,70 @@ def test_the_score_counts_what_a_detector_flags(site):
     assert always(Verdict.FAULTY) == (0, 1)
 
 
+@pytest.mark.parametrize(("pace", "right"), [(0, 2), (0.02, 2), (0.2, 1)])
+def test_a_gain_may_be_named_an_offset_only_in_still_air(room, pace, right):
+    def always_an_offset(counts, learning):
+        played = play_table(counts, learning)
+        change = np.resize([1, 0, 0, 0, 0, 0, 0, 2], counts.T.shape[1])[:, None]
+        offset = np.full(counts.shape, FAULT_TYPES.index("offset"))
+        return played._replace(change=change, fault_type=offset)
+
+    found = score(always_an_offset, room(pace * np.arange(450), 2), 100, each=6)
+    assert (found.named, found.named_but_for_gains) == pytest.approx((right / 6, 1 / 5))
+
+
+@pytest.fixture
+def said(site, capsys):
+    """What `train` prints, with the fitting left out, if it gives these two scores."""
+
+    def run(after=(0.1, 0.01), **options):
+        scores = [Score(*shares, 0.9, {}, 0, 0.9) for shares in ((0.1, 0.01), after)]
+        with (
+            mock.patch("hil.tasks.train._fit", return_value=shipped_weights()),
+            mock.patch.object(Split, "score", side_effect=scores),
+        ):
+            train(Context(), ["a.csv"], **options)
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("after", "remark"),
+    [
+        ((0.05, 0.01), None),
+        ((0.1, 0.01), "no better"),
+        ((0.09, 0.2), "but flag more"),
+        ((0.6, 0), "but miss more"),
+    ],
+)
+def test_it_says_if_either_score_is_worse(said, after, remark):
+    text = said(after)
+    assert remark in text if remark else "The new weights" not in text
+
+
+def test_it_says_how_it_read_the_table(said):
+    assert "No unit is known" in said()
+    assert "read as temperature in °C.\n" in said(unit="°C")
+
+
+def test_it_points_to_a_sensor_that_looks_faulty(site, said):
+    assert "The old weights flag" not in said()
+    site.insert(0, "dead", np.nan)
+    site["z"] = site.x + 4 * (np.arange(len(site)) >= 400)
+    site.to_csv("a.csv")
+    assert "flag 46% of 'z'." in said()
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         ({"data": []}, "--data is missing"),
         ({"out": "b.csv"}, "holds no weights"),
         ({"out": "nowhere/w"}, "a folder that you can write to"),
+        ({"out": "b.csv/w"}, "a folder that you can write to"),
+        ({"out": "."}, "a folder that you can write to"),
+        ({"out": "w" * 300}, "a folder that you can write to"),
         ({"steps": "0"}, "1 or more"),
         ({"unit": "kelvin"}, "has 0 rows"),
         ({"weights": "a.csv"}, "not a whole file"),

@@ -3,6 +3,7 @@
 import functools
 import warnings
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ import numpy as np
 from hil.detect.grouping import like_sensors
 from hil.detect.motes import as_celsius
 from hil.detect.protocol import Readings
+from hil.detect.quantities import Measurand
+from hil.detect.rnn.model import Verdict
 from hil.detect.rnn.table import FULL_SCALE, play_table, to_counts
 from hil.detect.rnn.training.climates import Site
 from hil.detect.rnn.training.dice import Series
@@ -23,6 +26,7 @@ LEAST_ROWS = LEAST_JUDGED + 150
 _MOST_SCORED_ROWS, _MOST_LEARNT_ROWS = 10_000, 5760
 _UNKNOWN_PERIOD_S = 60
 _FURTHEST_FROM_THE_REST = 30
+_SUSPECT_SHARE = 0.05
 
 
 class Split(NamedTuple):
@@ -30,9 +34,19 @@ class Split(NamedTuple):
     scored: Series
     """The held-out rows, after `learning` earlier ones for the motes' learning phase."""
     learning: int
+    names: tuple[str, ...]
+    measurand: Measurand
 
     def score(self, weights: Weights) -> Score:
         return score(functools.partial(play_table, weights=weights), self.scored, self.learning)
+
+    def suspects(self, weights: Weights) -> dict[str, float]:
+        """The sensors that these weights often flag, each with the share of its readings."""
+        celsius = np.concatenate([self.training.celsius, self.scored[self.learning :]])
+        verdicts = play_table(to_counts(celsius), self.learning, weights=weights).verdict
+        judged = np.maximum((verdicts != Verdict.NONE).sum(axis=0), 1)
+        shares = zip(self.names, (verdicts == Verdict.FAULTY).sum(axis=0) / judged, strict=True)
+        return {name: float(share) for name, share in shares if share > _SUSPECT_SHARE}
 
 
 def split(name: str, readings: Readings) -> Split:
@@ -55,11 +69,13 @@ def split(name: str, readings: Readings) -> Split:
     is_wild = np.abs(celsius - middle) > _FURTHEST_FROM_THE_REST
     celsius[is_wild | (to_counts(celsius) > FULL_SCALE)] = np.nan
     _require_rows(name, celsius)
-    celsius = celsius[np.isfinite(celsius).any(axis=1)][:, np.isfinite(celsius).any(axis=0)]
+    kept = np.isfinite(celsius).any(axis=0)
+    celsius = celsius[np.isfinite(celsius).any(axis=1)][:, kept]
     period = readings.period_s or _UNKNOWN_PERIOD_S
     first = len(celsius) - int(np.clip(len(celsius) // 3, LEAST_JUDGED, _MOST_SCORED_ROWS))
     learning = min(first, int(np.clip(TWO_DAYS_S / period, 24, _MOST_LEARNT_ROWS)))
-    return Split(Site(celsius[:first], period), celsius[first - learning :], learning)
+    training, scored = Site(celsius[:first], period), celsius[first - learning :]
+    return Split(training, scored, learning, tuple(compress(sound.names, kept)), sound.measurand(0))
 
 
 def _require_rows(name: str, values: Series) -> None:

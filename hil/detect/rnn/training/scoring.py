@@ -27,6 +27,8 @@ RECIPE = {
 }
 FLAGGED_KINDS = tuple(kind for kind in RECIPE if kind != "gain")
 """A wrong gain is there only to be named, since near 0 °C it changes nothing."""
+STILL_AIR = 0.25
+"""Degrees. If the air moves less during an alarm, a gain's error moves as little as noise does."""
 
 
 class Score(NamedTuple):
@@ -37,8 +39,11 @@ class Score(NamedTuple):
     flagged: float
     """Of the readings, with no fault put in."""
     named: float
-    """Of the faults that got a name. A gain may be named an offset."""
+    """Of the faults that got a name. In still air, a gain may be named an offset."""
     missed_by_kind: dict[str, float]
+    unnamed: float
+    """Of all faults: those for which no alarm was confirmed."""
+    named_but_for_gains: float
 
 
 def score(play: Player, celsius: Series, learning: int, each: int = 48, seed: int = 0) -> Score:
@@ -60,17 +65,35 @@ def score(play: Player, celsius: Series, learning: int, each: int = 48, seed: in
         due = [_spoil(dice, table[at : at + LASTS, 0], *fault) for at, fault in faults]
         played = play(to_counts(table[: faults[-1][0] + LASTS]), learning)
         for (start, (kind, _)), must in zip(faults, due, strict=True):
-            spell = slice(start, start + LASTS), 0
-            names = played.fault_type[spell][played.change[spell] == Change.CONFIRMED]
-            right = {kind, "offset" if kind == "gain" else kind}
-            named = FAULT_TYPES[names[0]] in right if len(names) else np.nan
-            misses = (must & (played.verdict[spell] != Verdict.FAULTY)).sum()
-            outcomes.append((kind, misses, must.sum(), float(named)))
+            misses = (must & (played.verdict[start : start + LASTS, 0] != Verdict.FAULTY)).sum()
+            named = _named_rightly(played, celsius[:, mote], start, kind)
+            outcomes.append((kind, misses, must.sum(), named))
     found = pd.DataFrame(outcomes, columns=["kind", "misses", "due", "named"])
     totals = found.groupby("kind").sum().loc[list(FLAGGED_KINDS)]
     missed = totals.misses / totals.due
     by_kind = {kind: float(missed[kind]) for kind in FLAGGED_KINDS}
-    return Score(float(missed.mean()), float(flagged), float(found.named.mean()), by_kind)
+    return Score(
+        missed=float(missed.mean()),
+        flagged=float(flagged),
+        named=float(found.named.mean()),
+        missed_by_kind=by_kind,
+        unnamed=float(found.named.isna().mean()),
+        named_but_for_gains=float(found.named[found.kind != "gain"].mean()),
+    )
+
+
+def _named_rightly(played: Played, true: Series, start: int, kind: str) -> float:
+    """1 or 0 for the first name that the first mote gives to the fault, or NaN if it gives none."""
+    changes = played.change[: start + LASTS, 0]
+    confirmations = start + np.flatnonzero(changes[start:] == Change.CONFIRMED)
+    if not len(confirmations):
+        return np.nan
+    confirmed = confirmations[0]
+    name = FAULT_TYPES[played.fault_type[confirmed, 0]]
+    if (kind, name) != ("gain", "offset"):
+        return float(name == kind)
+    air = true[np.flatnonzero(changes[:confirmed] == Change.RAISED)[-1] : confirmed + 1]
+    return float(np.nanmax(air) - np.nanmin(air) < STILL_AIR)
 
 
 def _spoil(dice: Dice, readings: Series, kind: str, size: float) -> NDArray[np.bool_]:
