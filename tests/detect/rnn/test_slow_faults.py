@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from hil.detect.rnn import Change, Verdict, judge_table
+from hil.detect.rnn.table import play_table
 
 RATES = [sign * rate for sign in (1, -1) for rate in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5)]
 
@@ -39,6 +40,12 @@ def test_half_the_batteries_die_one_after_another(intel, overlap):
     assert flags[error > 10].all()
     assert flags[2880:][error[2880:] == 0].mean() <= 0.002
     assert not flags[12_010:14_000].any()
+
+
+def test_most_motes_creep_up_for_a_day_and_then_run_away(figures, intel):
+    past_40, healthy = figures.dying_together(play_table, intel, 2880, 2880, rounds=4)
+    assert past_40 >= 0.99
+    assert healthy < 0.005
 
 
 @pytest.mark.parametrize("motes", [2, 3, 8])

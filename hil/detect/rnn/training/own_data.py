@@ -3,7 +3,6 @@
 import functools
 import warnings
 from dataclasses import replace
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -69,13 +68,14 @@ def split(name: str, readings: Readings) -> Split:
     is_wild = np.abs(celsius - middle) > _FURTHEST_FROM_THE_REST
     celsius[is_wild | (to_counts(celsius) > FULL_SCALE)] = np.nan
     _require_rows(name, celsius)
-    kept = np.isfinite(celsius).any(axis=0)
+    kept = np.flatnonzero(np.isfinite(celsius).any(axis=0))
     celsius = celsius[np.isfinite(celsius).any(axis=1)][:, kept]
     period = readings.period_s or _UNKNOWN_PERIOD_S
     first = len(celsius) - int(np.clip(len(celsius) // 3, LEAST_JUDGED, _MOST_SCORED_ROWS))
     learning = min(first, int(np.clip(TWO_DAYS_S / period, 24, _MOST_LEARNT_ROWS)))
     training, scored = Site(celsius[:first], period), celsius[first - learning :]
-    return Split(training, scored, learning, tuple(compress(sound.names, kept)), sound.measurand(0))
+    names = tuple(sound.names[column] for column in kept)
+    return Split(training, scored, learning, names, sound.measurand(0))
 
 
 def _require_rows(name: str, values: Series) -> None:
