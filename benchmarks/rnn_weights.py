@@ -1,6 +1,6 @@
 """Remakes the shipped weights. It needs the train extra.
 
-    .venv/bin/python benchmarks/rnn_weights.py DATA
+    taskset -c 0 .venv/bin/python benchmarks/rnn_weights.py DATA
 
 DATA is the folder of data sets that docs/explanation/detector.md credits.
 """

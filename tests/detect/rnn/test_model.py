@@ -68,6 +68,11 @@ def test_the_learnt_weights_keep_their_fractions():
     assert 0 < w[0] < 1
 
 
+def test_a_state_that_no_detector_can_reach_is_refused():
+    with pytest.raises(InputError, match="writes over its memory"):
+        Model.from_state([0x8000] * len(Model().state()))
+
+
 def test_a_state_of_another_size_is_refused():
     with pytest.raises(InputError, match="not 3"):
         Model.from_state([1, 2, 3])
