@@ -24,17 +24,15 @@ _SAMPLE_LINES = 300
 _SAMPLE_CHARACTERS = 1 << 18
 
 
-def read_cells(path: Path, as_text: list[int] | None = None) -> tuple[pd.DataFrame, Layout]:
-    """Columns are numbered from 0. Those of plain numbers come parsed, but for `as_text`."""
+def read_cells(path: Path) -> tuple[pd.DataFrame, Layout]:
+    """Columns are numbered from 0. Those of plain numbers come parsed."""
     _check_size(path.stat().st_size)
     with open_table(path) as (file, layout):
         if len(layout.names) > MAX_COLUMNS:
             raise InputError(f"it has over {MAX_COLUMNS:,} columns. Split it by sensor.")
         try:
             cells = pd.read_csv(
-                file,
-                dtype=dict.fromkeys(layout.moment_columns + (as_text or []), object),
-                **layout.csv_options,
+                file, dtype=dict.fromkeys(layout.moment_columns, object), **layout.csv_options
             )
         except pd.errors.ParserError as error:
             # pandas counts lines from 1 and rows from 0, both from the first row of data.
@@ -46,6 +44,15 @@ def read_cells(path: Path, as_text: list[int] | None = None) -> tuple[pd.DataFra
             raise InputError(f"{cause}. Mend that line's cells or quotes.") from error
     cells.index += layout.lines_above + 1
     return cells, layout
+
+
+def read_spellings(path: Path, columns: list[int]) -> pd.DataFrame:
+    """Those columns as they are written. In `read_cells`, 007, 1.50, TRUE and NA are not."""
+    with open_table(path) as (file, layout):
+        options = layout.csv_options | {"usecols": columns, "dtype": object, "na_filter": False}
+        cells: pd.DataFrame = pd.read_csv(file, **options)
+    cells.index += layout.lines_above + 1
+    return cells
 
 
 @contextmanager
@@ -113,6 +120,7 @@ def _first_lines(file: io.TextIOBase) -> list[str]:
     file.seek(0)
     is_cut = len(sample) == _SAMPLE_CHARACTERS
     sample = sample.replace("\0 ", " ")  # As HOBOware writes in a rain gauge's name
+    sample = re.sub("\0{8,}", "", sample)  # As a memory card is left when its power fails
     if "\0" in sample:
         raise InputError("it is not UTF-8, UTF-16 or Windows text. Save it as CSV or as .xlsx.")
     if not sample.strip():

@@ -28,8 +28,6 @@ class Layout:
     quote: str
     units: list[str]
     """What stands under each name, where rows of units and the like follow the names."""
-    zero_padded: list[int]
-    """The columns that hold numbers such as 007."""
     has_details: bool
     """HOBOware lists the logger's details to the right of the first rows. They are left out."""
 
@@ -111,9 +109,6 @@ def find_layout(lines: list[str]) -> Layout:
         moments,
         quote,
         units=[" ".join(cell_at(row, column) for row in under).strip() for column in range(width)],
-        zero_padded=[
-            n for n in range(width) if any(re.match(r"0\d+$", cell_at(row, n)) for row in body)
-        ],
         has_details=has_details,
     )
 

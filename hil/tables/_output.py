@@ -17,17 +17,8 @@ from hil.tables._numbers import NUMBER
 Cells = NDArray[np.object_]
 
 
-def write_table(
-    path: Path, layout: Layout, copied: Mapping[int, "pd.Series[Any]"], filled: Mapping[int, Cells]
-) -> None:
-    """Both mappings go by the file's column numbers."""
-    columns = dict(filled)
-    for n, cells in copied.items():
-        if n in layout.moment_columns:
-            columns[n] = cells.astype(object).where(cells.notna(), "").to_numpy()
-        else:
-            codes, distinct = pd.factorize(cells)
-            columns[n] = np.array([*(_as_text(str(cell)) for cell in distinct), ""], object)[codes]
+def write_table(path: Path, layout: Layout, columns: Mapping[int, Cells]) -> None:
+    """`columns` goes by the file's column numbers."""
     order = sorted(columns)
     with _draft(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
@@ -40,6 +31,11 @@ def spell_numbers(values: NDArray[np.float64]) -> Cells:
     """With a decimal point, and as many digits as a file can have held. NaN is an empty cell."""
     codes, distinct = pd.factorize(values)
     return np.array([*(f"{value:.15g}" for value in distinct.tolist()), ""], object)[codes]
+
+
+def spell_words(cells: "pd.Series[Any]") -> Cells:
+    codes, distinct = pd.factorize(cells)
+    return np.array([*map(_as_text, distinct.tolist()), ""], object)[codes]
 
 
 @contextmanager
@@ -55,4 +51,4 @@ def _draft(path: Path) -> Iterator[Path]:
 def _as_text(cell: str) -> str:
     """Keeps a spreadsheet from running a user's words as a formula."""
     is_formula = cell.startswith(("=", "+", "-", "@")) and not NUMBER.fullmatch(cell)
-    return f"'{cell}" if is_formula else cell
+    return f"'{cell}" if is_formula and cell.strip("-") else cell

@@ -76,7 +76,8 @@ def _take_turns(n: int, columns: dict[int, "pd.Series[Any]"], rows: NDArray[np.i
                 return True
             # In no order, it could be a coarse copy of the other. But then that would not wander.
             longer = readings.groupby(codes).diff(_LONG_LAG).abs()
-            if 10 * own.mean() < mixed.mean() and 2 * own.mean() < longer.mean():
+            wanders = 2 * own.where(longer.notna()).mean() < longer.mean()
+            if wanders and 10 * own.mean() < mixed.mean():
                 return True
     return False
 

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from hil.errors import InputError
 from hil.tables._arrange import Arrangement, arrange_long, arrange_wide
-from hil.tables._cells import read_cells
+from hil.tables._cells import read_cells, read_spellings
 from hil.tables._columns import Columns, labels_of, pick, sort_columns
 from hil.tables._layout import Layout
 from hil.tables._numbers import NUMBER
-from hil.tables._output import spell_numbers, write_table
+from hil.tables._output import Cells, spell_numbers, spell_words, write_table
 from hil.tables._roles import is_unit_column
 from hil.tables._sensor_column import find_sensor_column
 from hil.tables._time_columns import TimeColumns, find_time_columns
@@ -34,7 +34,7 @@ class Table:
     roles: dict[str, str]
     """The columns that are copied, each with what it was taken for."""
     _arrangement: Arrangement
-    _copied: Columns
+    _copied: dict[int, Cells]
     _layout: Layout
 
     def write_verdicts(self, verdicts: NDArray[np.int8], path: Path) -> None:
@@ -43,7 +43,7 @@ class Table:
         scattered = self._arrangement.scatter(verdicts, np.int8(-1))
         with _naming(path):
             filled = {n: spelled[cells] for n, cells in scattered.items()}
-            write_table(path, self._layout, self._copied, filled)
+            write_table(path, self._layout, self._copied | filled)
 
     def write_cleaned(self, faulty: NDArray[np.bool_], path: Path) -> None:
         """Writes the file's rows as CSV, with an empty cell for each faulty reading."""
@@ -51,7 +51,7 @@ class Table:
         scattered = self._arrangement.scatter(kept, np.float64("nan"))
         with _naming(path):
             filled = {n: spell_numbers(cells) for n, cells in scattered.items()}
-            write_table(path, self._layout, self._copied, filled)
+            write_table(path, self._layout, self._copied | filled)
 
 
 def read_readings(
@@ -102,11 +102,6 @@ def read_table(
         values, roles = sort_columns(named, picked, layout, missing, names_a_sensor)
         roles = dict.fromkeys(when.all, "the time") | roles
 
-        copied = {n: cells[n] for n in roles}
-        if respelled := [n for n in roles if cells[n].dtype.kind == "f" or n in layout.zero_padded]:
-            # Read as numbers, 007 and 1.50 have lost their spelling.
-            spelled = read_cells(Path(path), as_text=respelled)[0].loc[cells.index]
-            copied |= {n: spelled[n] for n in respelled}
         names, headers = [str(named[n].name) for n in values], list(map(layout.header, values))
         units = _units_by_sensor(named, sensors)
         if sensor_column is None or sensors is None:
@@ -115,7 +110,7 @@ def read_table(
                 headers = [headers[0] + units.get("", "")]
         else:
             arrangement = arrange_long(times, values, names, sensors, picked_sensors)
-            copied[sensor_column], roles[sensor_column] = sensors, "the sensor's name"
+            roles[sensor_column] = "the sensor's name"
             headers = [
                 f"{label} {header}{units.get(label, '')}"
                 if _is_any_value(name, len(names))
@@ -123,6 +118,10 @@ def read_table(
                 for name, header in zip(names, headers, strict=True)
                 for label in arrangement.labels
             ]
+        copied = {n: cells[n].fillna("").to_numpy() for n in when.all if n in layout.moment_columns}
+        if rest := [n for n in roles if n not in copied]:
+            spelled = read_spellings(Path(path), rest).loc[cells.index]
+            copied |= {n: spell_words(spelled[n]) for n in rest}
         by_name = {layout.names[n] or f"column {n + 1}": roles[n] for n in sorted(roles)}
         return Table(arrangement.readings, tuple(headers), by_name, arrangement, copied, layout)
 

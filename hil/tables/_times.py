@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 
 from hil.errors import InputError
 
-_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?"
+_CLOCK = (
+    r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap](?:m|\.m\.)?)?"
+    r"(?: ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?"
+)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = (
     r"(?:[a-z]{3,9},? )?(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?"

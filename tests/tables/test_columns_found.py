@@ -91,3 +91,39 @@ def test_a_counter_of_any_name_is_copied(tmp_path):
     table.to_csv(tmp_path / "a.csv", index=False)
     found = read_table(tmp_path / "a.csv", names_a_sensor=lambda header: header == "temp")
     assert found.roles["Scan"] == "a counter"
+
+
+def test_humidity_in_whole_numbers_names_no_sensor_for_going_with_the_fog(read):
+    humidity = (85 + 25 * np.sin(np.arange(600) * np.pi / 12) + wander(600, 0.3)).clip(0, 100)
+    sight = np.where(humidity < 100, 20_000, np.random.default_rng(0).uniform(100, 900, 600))
+    table = pd.DataFrame({"time": TIMES, "rh": humidity.round(), "sight": sight.round()})
+    assert list(read(table).readings) == ["rh", "sight"]
+
+
+@pytest.mark.parametrize("halves", [("a", "p"), ("a.m.", "p.m.")])
+def test_the_half_of_the_day_may_be_spelled_in_other_ways(read, halves):
+    clocks = TIMES.strftime("%I:%M ") + np.take(halves, TIMES.hour // 12)
+    table = pd.DataFrame({"Date": TIMES.date, "Time": clocks, "temp": wander(600, 1)})
+    assert list(read(table).readings.index) == list(TIMES)
+
+
+def test_copied_cells_keep_their_spelling(read, tmp_path):
+    copied = {
+        "id": ["007"],
+        "note": ["NA", "None", "-", "ok"],
+        "door": ["TRUE", "FALSE"],
+        "error_code": ["+1", "n/a", "0"],
+        "peak at": ["2024-01-20 03:00", "2024-01-21 04:00", "=1+1"],
+    }
+    columns = {name: np.resize(cells, 600) for name, cells in copied.items()}
+    table = read(pd.DataFrame({"time": TIMES, "temp": wander(600, 1), **columns}))
+    table.write_cleaned(np.zeros((600, 1), dtype=bool), tmp_path / "clean.csv")
+    expected = (tmp_path / "data.csv").read_text().replace("=1+1", "'=1+1")
+    assert (tmp_path / "clean.csv").read_text() == expected.replace(".0,", ",")
+
+
+def test_a_memory_cards_padding_is_no_row(read, tmp_path):
+    whole = read(pd.DataFrame({"time": TIMES, "temp": wander(600, 1)})).readings
+    with (tmp_path / "data.csv").open("ab") as file:
+        file.write(bytes(300))
+    assert read_table(tmp_path / "data.csv").readings.equals(whole)
