@@ -8,7 +8,16 @@ import numpy as np
 import pandas as pd
 
 from hil.detect.protocol import Values
-from hil.detect.quantities import BURSTS, TOTAL, UNKNOWN, Measurand, Quantity, measurand_of
+from hil.detect.quantities import (
+    BURSTS,
+    DIRECTION,
+    TOTAL,
+    UNKNOWN,
+    Measurand,
+    Quantity,
+    measurand_of,
+    measurands_named,
+)
 from hil.detect.screening import find_codes
 from hil.detect.stated import Stated
 from hil.tables import matching
@@ -23,7 +32,7 @@ def measurands_of(
 ) -> tuple[Measurand, ...]:
     """A column's header is by default its name."""
     names = dict(enumerate(map(str, table.columns)))
-    found = list(map(measurand_of, headers or names.values()))
+    found = measurands_named(headers or [*names.values()])
     for n, header in enumerate(headers):
         if found[n].quantity is UNKNOWN and not header.startswith(names[n]):
             found[n] = replace(found[n], column=header)
@@ -52,6 +61,8 @@ def _told(found: Measurand, stated: Stated) -> Measurand:
 def _by_behaviour(column: Values, times: "pd.Index[Any]") -> Quantity:
     is_known = np.isfinite(column) & ~find_codes(column)
     known = column[is_known]
+    if _goes_round(known):
+        return DIRECTION
     if _bursts(column) or _is_dark_each_night(known, times[is_known]):
         return BURSTS
     steps = np.diff(known)
@@ -59,6 +70,15 @@ def _by_behaviour(column: Values, times: "pd.Index[Any]") -> Quantity:
     only_rises = 10 < rises < 0.75 * len(steps) and 20 * falls < rises
     # A total starts from about 0, which a coarse sensor that warms all through the file does not.
     return TOTAL if only_rises and 0 <= known.min() < known.max() / 10 else UNKNOWN
+
+
+def _goes_round(column: Values) -> bool:
+    """It fills the compass, and passes through north."""
+    if not len(column) or column.min() < 0 or column.max() > 360:
+        return False
+    octants = np.bincount((column // 45).astype(np.intp) % 8, minlength=8)
+    passes = np.count_nonzero(np.abs(np.diff(column)) > 300)
+    return bool(column.max() > 335 and octants.min() > len(column) / 100 and passes >= 5)
 
 
 def _is_dark_each_night(column: Values, times: "pd.Index[Any]") -> bool:

@@ -68,10 +68,15 @@ class Readings:
             return
         column = int(short.argmax() if counts.max() >= least else counts.argmax())
         name = repr(self.names[column]) if self.names else f"sensor {column + 1}"
+        totals = np.isfinite(self.values).sum(axis=0)
+        has = (
+            f"{totals[column]} in all. Give a longer table"
+            if totals.max() < least
+            else f"{counts[column]} in the first {self.train_rows:,} rows. Raise --train-rows"
+        )
         raise InputError(
-            f"too little training data: {method} needs {least} readings, and {name} has "
-            f"{counts[column]} in the first {self.train_rows:,} rows. "
-            "Raise --train-rows, or pick other sensors with --columns."
+            f"too little training data: {method} needs {least} readings, and {name} has {has}, "
+            "or pick other sensors with --columns."
         )
 
 

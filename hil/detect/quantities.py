@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hil.detect.causes import Cause
@@ -97,14 +98,22 @@ VOLTAGE = Quantity(
     dict.fromkeys(("V", "mV", "%"), NO_LIMITS),
     frozenset({Cause.SPIKE}),
 )
+DIRECTION = Quantity(
+    "direction",
+    r"\w*(direction|richt[iu]ng)|w?dir|winddir|m?wd|azimuth",
+    {"": (-180, 360)},
+    _NO_FAULT,
+)
+_SPREAD = Quantity("spread or count", r"std\w*|sd|sigma|variance|counts?|uncert\w*", {}, _NO_FAULT)
 UNKNOWN = Quantity("unknown quantity")
 BURSTS = Quantity("bursts from zero", faults=_NO_FAULT)
 """What an unnamed column is taken for if it behaves as rain and light do."""
 TOTAL = Quantity("running total", faults=_NO_FAULT)
 
-# The first that a header names is taken, so the more particular come first.
+# The first that a header names is taken, so the more particular come first. Rain, snow and sun
+# come late, since they often say only where a sensor stands, as in `vwc_rain_shelter`.
 _QUANTITIES = (
-    Quantity("spread or count", r"std\w*|sd|sigma|variance|counts?|uncert\w*", faults=_NO_FAULT),
+    _SPREAD,
     _temperature("dew point", r"t?dew ?p\w*|t?dew|td|dpt?|taupunkt|wet ?bulb", 75),
     _temperature(
         "soil temperature", rf"{_both(_SOIL, _TEMP)}|tsoil|soiltemp\w*|bodentemp\w*", 90, _BY_DEPTH
@@ -112,21 +121,16 @@ _QUANTITIES = (
     _temperature("water temperature", rf"{_both('(water|sea)', _TEMP)}|wtmp|sst", 105, _BY_DEPTH),
     _temperature("surface temperature", _both(r"(sur|surf\w*|skin|ir|road)", _TEMP), 100),
     _temperature("logger temperature", rf"{_both(_INSIDE, _TEMP)}|ptemp", 125),
+    TEMPERATURE,
+    SOIL_MOISTURE,
+    HUMIDITY,
     RAIN,
-    Quantity(
-        "direction",
-        r"\w*(direction|richt[iu]ng)|w?dir|winddir|m?wd|azimuth",
-        {"": (-180, 360)},
-        _NO_FAULT,
-    ),
+    DIRECTION,
     Quantity("snow depth", r"snow\w*|snwd|swe|wteq", faults=frozenset({Cause.SPIKE})),
     Quantity(
         "cloud or visibility", r"cloud\w*|\w*cld|okta|ceil\w*|h?vis|\w*visib\w*", {}, _NO_FAULT
     ),
     Quantity("wetness or motion", r"wetness|leaf wet\w*|pir|motion|occupancy", {}, _NO_FAULT),
-    TEMPERATURE,
-    SOIL_MOISTURE,
-    HUMIDITY,
     PRESSURE,
     WIND,
     LIGHT,
@@ -156,6 +160,7 @@ _UNITS: dict[str, tuple[str, Quantity]] = {
     "ppm": (r"ppm", UNKNOWN),
 }
 _LETTER_UNITS = {"c": "°C", "f": "°F", "k": "K", "v": "V"}
+_LETTER = re.compile(r"(?<![^\W_])[A-Za-z](?![^\W_])|(?<=[a-z])[A-Z](?![^\W_])")
 UNITS = tuple(_UNITS)
 
 
@@ -187,13 +192,31 @@ class Measurand:
 UNSTATED = Measurand()
 
 
+def measurands_named(headers: Sequence[str]) -> list[Measurand]:
+    """Of a table's headers together: beside `temp_a`, the letter in `temp_c` is no unit."""
+    letters = defaultdict(set)
+    for header in headers:
+        for found in _LETTER.finditer(header):
+            letters[_around(found)].add(found[0].lower())
+
+    def without_label(found: re.Match[str]) -> str:
+        is_label = found[0].lower() in _LETTER_UNITS and letters[_around(found)] - {*_LETTER_UNITS}
+        return "x" if is_label else found[0]
+
+    return [measurand_of(_LETTER.sub(without_label, header)) for header in headers]
+
+
+def _around(found: re.Match[str]) -> tuple[str, str]:
+    return found.string[: found.start()], found.string[found.end() :]
+
+
 def measurand_of(header: str) -> Measurand:
     """From a column's name, with any unit that stands in it or under it."""
     words = header_words(header).replace("air tc", "air temp c")
     unit, implied = unit_in(header)
     named = [each for each in _QUANTITIES if re.search(rf"\b(?:{each.words})\b", words)]
     # A unit outweighs a word, which may only say where the sensor stands: "Sun room °C".
-    fitting = [each for each in named if unit in each.limits or each is _QUANTITIES[0]]
+    fitting = [each for each in named if not unit or unit in each.limits or each is _SPREAD]
     quantity = next(iter(fitting or ([implied] if implied is not UNKNOWN else named)), UNKNOWN)
     if not unit:
         # A letter may as well name a sensor, unless it is set apart or is the only one there is.

@@ -11,6 +11,7 @@ from hil.detect.judging import find_faults
 from hil.detect.methods import METHODS, as_readings
 from hil.detect.quantities import measurand_of
 from hil.detect.stated import parse_unit
+from hil.errors import InputError
 from hil.tasks.detect import detect
 
 BOTH = pytest.mark.parametrize("method", ["event-aware", "rnn"])
@@ -34,6 +35,9 @@ def causes_of(table, method="event-aware"):
         ("Tdew (degC)", "dew point in °C"),
         ("rh (%)", "humidity in %"),
         ("Rain_mm_Tot", "rain in mm"),
+        ("temp_rainforest", "temperature"),
+        ("vwc_rain_shelter", "soil moisture"),
+        ("moisture windward", "soil moisture"),
         ("wind_dir", "direction"),
         ("Windrichtung", "direction"),
         ("Tdewpoint", "dew point"),
@@ -45,6 +49,30 @@ def causes_of(table, method="event-aware"):
 )
 def test_what_a_header_says(header, read_as):
     assert str(measurand_of(header)) == read_as
+
+
+@pytest.mark.parametrize(
+    ("names", "units"),
+    [
+        ("temp_a temp_c temp_f temp_k", ["", "", "", ""]),
+        ("TempA TempC", ["", ""]),
+        ("temp_a_C temp_f_C", ["°C", "°C"]),
+        ("temp_c temp_f", ["°C", "°F"]),
+    ],
+)
+def test_a_letter_that_names_a_sensor_is_no_unit(air, names, units):
+    table = air(len(units)).set_axis(names.split(), axis=1)
+    assert [each.unit for each in measurands_of(table)] == units
+
+
+def test_a_wind_vane_with_no_name_is_kept(air):
+    bearing = np.random.default_rng(0).normal(0, 25, 2000).cumsum().round() % 360
+    assert not causes_of(air(1).assign(DD=bearing))["DD"].any()
+
+
+def test_a_table_that_is_too_short_is_not_told_to_train_on_more(air):
+    with pytest.raises(InputError, match="has 20 in all. Give a longer table"):
+        find_faults(METHODS["event-aware"], as_readings(air(2, rows=20)))
 
 
 def test_a_unit_for_all_sensors_overrules_no_header(air):
