@@ -6,6 +6,7 @@ import numpy as np
 
 from hil.detect.protocol import Readings
 from hil.detect.quantities import UNKNOWN, Measurand
+from hil.detect.strays import find_strays
 
 _MOST_RATIO = 5
 
@@ -24,8 +25,10 @@ def like_sensors(readings: Readings) -> list[list[int]]:
 
 def _by_size(readings: Readings, group: list[int]) -> list[list[int]]:
     """In order of size, the sensors are parted wherever one dwarfs the one before it."""
+    training = readings.training[:, group]
+    training = np.where(find_strays(training), np.nan, training)
     with warnings.catch_warnings(action="ignore"):  # of sensors that start late
-        low, high = np.nanquantile(readings.training[:, group], [0.1, 0.9], axis=0)
+        low, high = np.nanquantile(training, [0.1, 0.9], axis=0)
     sizes = np.maximum(-low, high)
     # One that has not moved yet tells nothing of its size, and goes with the most.
     known = np.flatnonzero(high > low)

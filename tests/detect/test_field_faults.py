@@ -122,3 +122,46 @@ def test_a_lone_sensor_that_pauses_often_was_stuck_if_it_leaps_back_on_course():
     table.iloc[2400:2510] = table.iloc[2400].item()
     stuck = causes_of(table, 1500)[:, 0] == Cause.STUCK
     assert stuck[2400:2510].all() and stuck.sum() < 130
+
+
+@pytest.mark.parametrize("sensors", [1, 2, 4])
+@pytest.mark.parametrize("start", [0, 200])
+def test_a_plateau_in_a_third_of_training_with_no_unit(air, sensors, start):
+    table = air(sensors)
+    table.iloc[start : start + 200, 0] = np.random.default_rng(0).normal(110, 0.05, 200)
+    flags = causes_of(table, 600) > 0
+    assert flags[start : start + 200, 0].all() and flags[table < 100].mean() < 0.01
+
+
+def test_a_drift_in_half_of_training(air):
+    table = air(4, rows=4000)
+    table.iloc[400:1000, 0] += np.linspace(0, 30, 600)
+    flags = causes_of(table, 1300) > 0
+    assert flags[500:1000, 0].all() and not flags[1010:].any() and not flags[:, 1:].any()
+
+
+def test_spikes_all_through_the_training_of_a_lively_sensor(air):
+    table, rng = air(1, rows=9000).iloc[::3], np.random.default_rng(0)
+    table = (table + rng.normal(0, 0.25, table.shape)).round(1)
+    struck = rng.random(table.shape) < 0.3
+    table += struck * rng.uniform(8, 16, table.shape) * rng.choice([-1, 1], table.shape)
+    flags = causes_of(table, 1000) > 0
+    assert flags[struck].mean() > 0.9 and flags[~struck].mean() < 0.015
+
+
+def test_a_sound_sensor_is_cleared_as_its_one_neighbour_runs_away(air):
+    table = air(2, rows=4000)
+    table.iloc[2000:2200] -= 14 * np.sin(np.linspace(0, np.pi, 200))[:, None]
+    table.iloc[2000:, 0] += np.minimum(np.arange(2000) / 5, 60)
+    flags = causes_of(table, 1300) > 0
+    assert flags[2300:, 0].all() and not flags[2300:, 1].any()
+
+
+def test_daily_readings_with_no_name_are_compared():
+    rng = np.random.default_rng(0)
+    weather = 15 + 5 * np.sin(np.arange(400) / 58) + rng.normal(0, 1.5, 400)
+    days = pd.date_range("2024-01-01", periods=400)
+    table = pd.DataFrame(weather[:, None] + rng.normal(0, 0.2, (400, 4)), days).add_prefix("s")
+    table.iloc[200:300, 0] += np.linspace(0, 30, 100)
+    flags = causes_of(table, 100) > 0
+    assert flags[200:300, 0].mean() > 0.8 and not flags[:, 1:].any()

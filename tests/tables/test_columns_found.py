@@ -94,9 +94,10 @@ def test_a_counter_of_any_name_is_copied(tmp_path):
 
 
 def test_humidity_in_whole_numbers_names_no_sensor_for_going_with_the_fog(read):
-    humidity = (85 + 25 * np.sin(np.arange(600) * np.pi / 12) + wander(600, 0.3)).clip(0, 100)
-    sight = np.where(humidity < 100, 20_000, np.random.default_rng(0).uniform(100, 900, 600))
-    table = pd.DataFrame({"time": TIMES, "rh": humidity.round(), "sight": sight.round()})
+    times, rng = pd.date_range("2024-01-20", periods=2000, freq="h"), np.random.default_rng(0)
+    humidity = (85 + 25 * np.sin(times.hour * np.pi / 12) + rng.normal(0, 5, 2000)).to_numpy()
+    sight = np.where(humidity < 99.5, 20_000, rng.integers(100, 900, 2000))
+    table = pd.DataFrame({"time": times, "rh": humidity.clip(0, 100).round(), "sight": sight})
     assert list(read(table).readings) == ["rh", "sight"]
 
 

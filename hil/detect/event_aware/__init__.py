@@ -12,6 +12,7 @@ import numpy as np
 
 from hil.detect.causes import Cause
 from hil.detect.event_aware._bursts import find_bursts
+from hil.detect.event_aware._clock import Clock
 from hil.detect.event_aware._constants import SHIPPED, Constants
 from hil.detect.event_aware._levels import find_level_faults
 from hil.detect.event_aware._neighbours import learn_neighbours
@@ -64,11 +65,10 @@ def _judge_alike(readings: Readings, constants: Constants) -> Causes:
     values = readings.values.copy(order="F")
     bursts = np.zeros(values.shape, dtype=bool)
     if Cause.SPIKE in faults:
-        others = consensus(readings.values)
+        others, day = consensus(readings.values), Clock.of(readings).day
         for n, column in enumerate(values.T):
-            bursts[find_bursts(column, others, readings.train_rows, constants.burst_steps), n] = (
-                True
-            )
+            found = find_bursts(column, others, readings.train_rows, day, constants.burst_steps)
+            bursts[found, n] = True
     values[bursts] = np.nan
     calm = replace(readings, values=values)
 

@@ -5,15 +5,20 @@ from scipy.ndimage import percentile_filter
 
 from hil.detect.event_aware._burst_scan import scan_bursts
 from hil.detect.event_aware._sensor import LEAST_TRAINING, NEARBY, Positions, resolution
-from hil.detect.event_aware._trains import find_trains
+from hil.detect.event_aware._trains import find_path, find_trains
 from hil.detect.protocol import Values
 
 _WIDEST = 12
+_DENSE = 0.04
+_ROWS_A_DAY = 24
+"""With fewer, noons and storms are a train of spikes themselves."""
 _JUMP_STEPS = 2.5
 """Large steps by which a reading must move, to have left the level."""
 
 
-def find_bursts(column: Values, others: Values, train_rows: int, least_steps: float) -> Positions:
+def find_bursts(
+    column: Values, others: Values, train_rows: int, day: int, least_steps: float
+) -> Positions:
     """The rows of spikes that nothing excuses, even if every sensor has one in the same row."""
     rows = np.flatnonzero(np.isfinite(column))
     if len(rows) < LEAST_TRAINING:
@@ -21,6 +26,8 @@ def find_bursts(column: Values, others: Values, train_rows: int, least_steps: fl
     values, others = column[rows], others[rows]
     trained = max(int(np.searchsorted(rows, train_rows)), LEAST_TRAINING)
     large, calm = _steps(values, trained)
+    if day >= _ROWS_A_DAY:
+        large = min(large, _step_between_trains(values[:trained], large / 4, calm[:trained]))
     step = np.maximum(15 * calm, large)
     jump = _JUMP_STEPS * step
 
@@ -35,6 +42,17 @@ def find_bursts(column: Values, others: Values, train_rows: int, least_steps: fl
     gaps = np.flatnonzero(np.diff(rest) > 1)
     spikes[rest] = find_trains(values[rest], large, np.append(calm[0], calm)[rest], gaps)
     return np.compress(spikes[1:], rows)
+
+
+def _step_between_trains(training: Values, guess: float, calm: Values) -> float:
+    """A bound on the large step, if spikes fill training and so pass for its large steps.
+
+    Sound readings hold hardly any trains, even where the step is guessed far too small.
+    """
+    if find_trains(training, guess, calm, np.empty(0, np.intp)).mean() < _DENSE:
+        return np.inf
+    path = training[find_path(training, guess, calm)]
+    return 2 * _steps(path, len(path))[0]
 
 
 def _steps(values: Values, trained: int) -> tuple[float, Values]:

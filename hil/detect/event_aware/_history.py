@@ -80,11 +80,14 @@ class History:
         """Whether each sensor is always on the move, as air is. Soil rests between storms."""
         if self._quantity is not UNKNOWN:
             return np.full(len(self.values), Cause.DRIFT in self._quantity.faults)
-        lag = min(self._clock.day // 8, (self._rows[-1] - self._rows[0]) // 8 + 1)
+        lag = min(max(self._clock.day // 8, 1), (self._rows[-1] - self._rows[0]) // 8 + 1)
         changes = self.values - self._at(self._rows - lag)
         usual, (fall, rise) = median(np.abs(changes)), quantiles(changes, [0.005, 0.995])
         rests = usual <= self._quartile_range / 30
         has_storms = rise > np.maximum(15 * usual, -1.5 * fall)
+        if self._clock.day < 8:  # No step is small then, but a soil's falls are many and slight.
+            falls, rises = (changes < 0).sum(axis=1), (changes > 0).sum(axis=1)
+            has_storms = (falls > 1.25 * rises) | (rise > -1.5 * fall)
         # Before its first storm a soil may pass for air, but not if it is given as a fraction.
         is_fraction = np.maximum(-self.low, self.high) <= 1
         # Air rests too, indoors or under snow. But no soil's water lies well on both sides of 0.

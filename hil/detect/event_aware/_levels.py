@@ -19,9 +19,10 @@ from hil.detect.event_aware._drift import DriftWatch
 from hil.detect.event_aware._history import History, blocks
 from hil.detect.event_aware._leaps import BEHIND, before_leaps
 from hil.detect.event_aware._offsets import OffsetWatch
-from hil.detect.event_aware._robust import consensus
+from hil.detect.event_aware._robust import consensus, median
 from hil.detect.event_aware._sensor import NEARBY, Positions
 from hil.detect.protocol import Causes, Flags, Readings, Values
+from hil.detect.strays import find_outvoted, find_strays
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,9 @@ def find_level_faults(
     offsets = [OffsetWatch(clock.day) for _ in values]
 
     for past, present in blocks(clock, readings.train_rows):
-        history = History(values, unlearned, past, clock, measurand, is_screened=present != past)
+        is_screened = present != past
+        faulty = unlearned if is_screened else _doubted(readings, flagged, middle, clock).T
+        history = History(values, faulty, past, clock, measurand, is_screened)
         # A sensor that has long been faulty or silent keeps what was learned before.
         ready = history.counts >= np.maximum(learned_from / 2, NEARBY)
         learned_from[ready] = history.counts[ready]
@@ -95,3 +98,16 @@ def find_level_faults(
             causes[sensor, rows[shifted]] = Cause.OFFSET
             unlearned[sensor, rows[shifted | (drifted & ~faded)]] = True
     return causes.T
+
+
+def _doubted(readings: Readings, flagged: Flags, middle: Values, clock: Clock) -> Flags:
+    """What to leave out while the training rows are judged by themselves, lest it excuse itself."""
+    training, measurand = readings.training, readings.measurand(0)
+    rows = slice(0, len(training))
+    doubted = flagged[rows] | find_strays(training)
+    # Less than a day cannot tell a fault from the sun, nor two sensors outvote one another.
+    can_vote = len(training) >= clock.day and training.shape[1] > 2
+    if can_vote and Cause.DRIFT in measurand.quantity.faults:
+        spans = History(training.T, doubted.T, rows, clock, measurand, is_screened=False).span
+        doubted |= find_outvoted(training, middle[rows], float(median(spans)), clock.day)
+    return doubted

@@ -82,6 +82,13 @@ class Neighbours:
         too_far &= (heard > 1) | has_left
         # A sensor that was at fault while it learned may only now be right.
         too_far &= np.abs(apart) > np.abs(error) / 2
+        # A neighbour's fault must not keep a sound sensor's error standing.
+        disagreement = np.maximum(allowed / 2, _LEAST_SPANS * self.habits.span)
+        is_split = (heard == 2) & (high - low > disagreement)
+        nearer = np.where(error > 0, own - high, own - low)
+        error = np.where(is_split, nearer, error)
+        they_stray = novelty > self.habits.span / 2 + 2 * np.maximum(self._outside(own), 0)
+        error[they_stray], seconded[they_stray] = 0, False
         steps = own_steps - np.nan_to_num(their_steps)
         return Departure(
             self.habits, block.periods, own_steps, steps, error, deviation, apart, too_far, seconded

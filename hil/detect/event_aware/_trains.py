@@ -21,8 +21,7 @@ def find_trains(values: Values, large_step: float, calm_step: Values, known: Pos
     steps = np.abs(np.diff(values, prepend=values[0], append=values[-1]))
     if not _in_trains(np.flatnonzero(steps > _LARGE_STEPS * large_step), known).any():
         return spikes
-    ordinary = np.maximum(large_step / 2, 3 * calm_step)
-    on_path = smoothest_path(values, ordinary, _passing_costs(values), _WIDEST, _LEAP).view(bool)
+    on_path = find_path(values, large_step, calm_step)
     path, last = values[on_path], np.cumsum(on_path) - 1
 
     # Noise and gusts leave a rough path behind, and the sun comes and goes by degrees.
@@ -37,6 +36,11 @@ def find_trains(values: Values, large_step: float, calm_step: Values, known: Pos
     before, after = path[last], path.take(last + 1, mode="clip")
     off_path = np.maximum(values - np.maximum(before, after), np.minimum(before, after) - values)
     return np.asarray(spikes & (off_path > least / 2))
+
+
+def find_path(values: Values, large_step: float, calm_step: Values) -> Flags:
+    ordinary = np.maximum(large_step / 2, 3 * calm_step)
+    return smoothest_path(values, ordinary, _passing_costs(values), _WIDEST, _LEAP).view(bool)
 
 
 def _in_trains(starts: Positions, known: Positions) -> Flags:
