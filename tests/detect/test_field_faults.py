@@ -164,4 +164,4 @@ def test_daily_readings_with_no_name_are_compared():
     table = pd.DataFrame(weather[:, None] + rng.normal(0, 0.2, (400, 4)), days).add_prefix("s")
     table.iloc[200:300, 0] += np.linspace(0, 30, 100)
     flags = causes_of(table, 100) > 0
-    assert flags[200:300, 0].mean() > 0.8 and not flags[:, 1:].any()
+    assert flags[200:300, 0].mean() > 0.9 and not flags[:, 1:].any()

@@ -1,6 +1,7 @@
-"""Noise that the weather's own steps hide, which shows once the neighbours' steps are taken off."""
+"""Where readings are far apart, the weather's steps hide noise or pass for it. Neighbours tell."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from scipy.ndimage import percentile_filter, uniform_filter1d
@@ -41,6 +42,14 @@ def find_noise_apart(
         if sensor is not sensors[column] and loud.any():
             found[column] = loud & _is_even(sensor) & find_noise(sensor, rough[column], clock)
     return found
+
+
+def less_weather(noisy: Flags, sensor: Sensor, neighbours: list[Sensor], clock: Clock) -> Flags:
+    """Without the zigzags that the neighbours follow step by step, as from one day to the next."""
+    if clock.day > _MOST_ROWS_A_DAY or not (neighbours and noisy.any()):
+        return noisy
+    apart = replace(sensor, values=_less_shared_steps(sensor, neighbours))
+    return np.asarray(noisy & (apart.noise > sensor.noise / 2))
 
 
 def _is_even(sensor: Sensor) -> Flags:

@@ -5,7 +5,7 @@ import numpy as np
 from hil.detect.causes import Cause
 from hil.detect.event_aware._clock import Clock
 from hil.detect.event_aware._noise import find_noise, roughness
-from hil.detect.event_aware._noise_apart import find_noise_apart
+from hil.detect.event_aware._noise_apart import find_noise_apart, less_weather
 from hil.detect.event_aware._sensor import Neighbourhood, Sensor
 from hil.detect.event_aware._signature import Signature
 from hil.detect.event_aware._spikes import (
@@ -54,11 +54,12 @@ def find_shape_faults(readings: Readings) -> Causes:
         spikes = confirm_spikes(sensor, suspects[column], signature, jumps[column], moves[column])
         neighbours = [calm[n] for n in around.of(column)]
         stuck = find_stuck(calm[column], noisy[column], neighbours, quantity)
+        noise = less_weather(noisy[column], calm[column], neighbours, clock) | apart[column]
         for cause, found in (
             (Cause.SPIKE, sensor.rows[spikes]),
             (Cause.SPIKE, sensor.rows[find_lone_peaks(sensor, bulges[column])]),
             (Cause.SPIKE, sensor.rows[find_faint_spikes(sensor, moves[column], jumps[column])]),
-            (Cause.NOISE, calm[column].rows[noisy[column] | apart[column]]),
+            (Cause.NOISE, calm[column].rows[noise]),
             (Cause.STUCK, calm[column].rows[stuck]),
         ):
             if cause in quantity.faults:
