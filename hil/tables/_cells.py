@@ -49,10 +49,13 @@ def read_cells(path: Path) -> tuple[pd.DataFrame, Layout]:
 def read_spellings(path: Path, columns: list[int]) -> pd.DataFrame:
     """Those columns as they are written. In `read_cells`, 007, 1.50, TRUE and NA are not."""
     with open_table(path) as (file, layout):
-        options = layout.csv_options | {"usecols": columns, "dtype": object, "na_filter": False}
-        cells: pd.DataFrame = pd.read_csv(file, **options)
+        options = layout.csv_options
+        options["na_values"] = {
+            n: options["na_values"] for n in options["names"] if n not in columns
+        }
+        cells: pd.DataFrame = pd.read_csv(file, dtype=dict.fromkeys(columns, object), **options)
     cells.index += layout.lines_above + 1
-    return cells
+    return cells[columns]
 
 
 @contextmanager

@@ -60,7 +60,7 @@ def find_time_columns(cells: pd.DataFrame, layout: Layout) -> TimeColumns:
 
 
 def _mostly_rises(cells: "pd.Series[Any]") -> bool:
-    steps = pd.to_numeric(cells, errors="coerce").diff().dropna()
+    steps = pd.to_numeric(cells, errors="coerce").dropna().diff().dropna()
     return bool((steps > 0).any() and (steps >= 0).mean() > 0.95)
 
 

@@ -71,7 +71,7 @@ def test_a_wind_vane_with_no_name_is_kept(air):
 
 
 def test_a_table_that_is_too_short_is_not_told_to_train_on_more(air):
-    with pytest.raises(InputError, match="has 20 in all. Give a longer table"):
+    with pytest.raises(InputError, match=r"has 20 in all\. Give a longer table"):
         find_faults(METHODS["event-aware"], as_readings(air(2, rows=20)))
 
 

@@ -128,3 +128,9 @@ def test_a_memory_cards_padding_is_no_row(read, tmp_path):
     with (tmp_path / "data.csv").open("ab") as file:
         file.write(bytes(300))
     assert read_table(tmp_path / "data.csv").readings.equals(whole)
+
+
+def test_double_spaced_rows_that_stop_short_of_the_last_name(tmp_path):
+    rows = "".join(f"{n},2{n}.5\r\r\n" for n in range(6))
+    (tmp_path / "data.csv").write_text(f"n,temp,qc\n{rows}")
+    assert read_table(tmp_path / "data.csv").readings["temp"].tolist()[-1] == 25.5
