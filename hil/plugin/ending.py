@@ -15,6 +15,10 @@ _REASONS: dict[int, str] = {
     pytest.ExitCode.USAGE_ERROR: "pytest refused its options, as shown above.",
     pytest.ExitCode.INTERNAL_ERROR: "pytest failed, as shown above.",
 }
+_DISAGREEMENT = (
+    "The workers found different tests. Give each test's parameters the same names and order "
+    "every time, or run without workers."
+)
 
 
 @contextmanager
@@ -36,14 +40,15 @@ class EndingPlugin:
     """Watches a session, so that the run's record never says less than pytest's own status."""
 
     def __init__(self) -> None:
-        self._uncollected = ""
+        self._why_uncollected = ""
         self._a_test_failed = False
         self.error: BaseException | None = None
         """What cut the session short."""
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            self._uncollected = report.nodeid
+            disagree = report.longreprtext.startswith("Different tests were collected")
+            self._why_uncollected = _DISAGREEMENT if disagree else f"Cannot load {report.nodeid}."
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._a_test_failed |= report.failed
@@ -56,8 +61,8 @@ class EndingPlugin:
         code = InputError.exit_code
         if type(self.error) is KeyboardInterrupt:  # -x and `shouldstop` raise subclasses
             reason, code = "The run was interrupted.", INTERRUPTED
-        elif self._uncollected:
-            reason = f"Cannot load {self._uncollected}."
+        elif self._why_uncollected:
+            reason = self._why_uncollected
         elif status in _REASONS:
             reason = _REASONS[status]
         elif self._a_test_failed and not isinstance(self.error, pytest.exit.Exception):

@@ -20,7 +20,7 @@ from hil.rack.reservation import Reservation
 from hil.report import Run
 from hil.wording import printable
 
-_QUIET = ("-q", "-rN", "--tb=short", "-Wignore::pytest.PytestAssertRewriteWarning")
+_QUIET = ("-q", "-rN", "--no-header", "--tb=short", "-Wignore::pytest.PytestAssertRewriteWarning")
 _STYLES = {"passed": "green", "failed": "red", "skipped": "yellow"}
 
 
@@ -66,6 +66,11 @@ class _Holder:
     def pytest_configure(self, config: pytest.Config) -> None:
         config.stash[HELD_RACK] = self._reservation
         self.plugins = config.pluginmanager
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_setupnodes(self) -> None:
+        """Workers must find the tests in one order, even where parameters come from a set."""
+        os.environ.setdefault("PYTHONHASHSEED", "0")
 
 
 class _ProgressPlugin:

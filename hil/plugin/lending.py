@@ -1,9 +1,11 @@
 """Lends the rack to each test, and fails the test for what it did not ask about."""
 
+import pickle
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from unittest import SkipTest
 
 import pytest
@@ -61,12 +63,21 @@ class LendingPlugin:
                 record(Stopped(reason=f"Mote {id} was set aside. {trouble}"))
         return reservation
 
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        """Workers test the command's own images. Their builds would race, and could differ."""
+        held = self._config.stash.get(HELD_RACK, None)
+        if held and node.gateway.spec.popen:
+            node.workerinput["motehil_images"] = pickle.dumps(held.images)
+
     def _open_reservation(self) -> Reservation:
         """Boards are flashed only when their user says `flash`."""
-        is_worker = hasattr(self._config, "workerinput")
-        if is_worker and self._target.is_physical:
+        worker = getattr(self._config, "workerinput", {})
+        if worker and self._target.is_physical:
             raise RackError("Workers cannot share a rack of boards. Run without -n.")
-        reservation = self._held.enter_context(Reservation(self._target, private=is_worker))
+        if images := worker.get("motehil_images"):
+            vars(self._target)["images"] = pickle.loads(images)  # as if it had built them
+        reservation = self._held.enter_context(Reservation(self._target, private=bool(worker)))
         if self._target.is_physical:
             reservation.check()
         else:

@@ -113,7 +113,12 @@ class RecordingPlugin:
         except pytest.exit.Exception as error:
             self._ending.error = error
         finally:
-            self._held.close()
+            with self._held:
+                # The controller would take this for a crash, and blame the firmware or the rack.
+                was_stopped = self._worker and self._ending.error
+                if was_stopped and (stop := self._ending.stop(session.exitstatus)):
+                    with suppress(RackError):
+                        self.record(stop)
         if self._given_run or "run" not in vars(self):
             return
         if not self.run.parts:

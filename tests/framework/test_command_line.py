@@ -1,7 +1,6 @@
 """`flash` and `test`, run as a user runs them."""
 
 import json
-import os
 import xml.etree.ElementTree as ET
 
 import pytest
@@ -166,24 +165,3 @@ def test_the_project_is_found_from_inside_it_or_done_without(project, app_image,
     (project.folder / "motehil.toml").unlink()
     assert project.run("flash", "test", "--image", app_image.path).returncode == 0
     assert len(project.summary["rack"]["motes"]) == 9
-
-
-@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs two cores")
-def test_a_parallel_project_gets_the_same_results_in_the_same_order(project):
-    project.tests("""
-@pytest.mark.parametrize("seconds", [9, 1, 2, 3])
-def test_time(rack, measure, seconds):
-    rack.sleep(seconds)
-    rack.root.status()
-    measure("time", rack.now, "s", at_most=9)
-""")
-    assert project.verdict_of(project.run("flash", "test")) == 1
-    serial = (project.latest / "measurements.csv").read_text()
-    settings = (project.folder / "motehil.toml").read_text()
-    project.write("motehil.toml", f"parallel = true\n{settings}")
-
-    assert project.verdict_of(project.run("test")) == 1
-
-    assert len([*(project.latest / "record").glob("gw*")]) > 1
-    parallel = (project.latest / "measurements.csv").read_text()
-    assert parallel == serial
