@@ -6,6 +6,7 @@ docs/explanation/compiling.md explains both.
 import gc
 import os
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -50,23 +51,37 @@ class BuildWhatChanged(build_ext):
         super().run()
 
 
+@contextmanager
+def redoing_unfinished_work():
+    """A build that is killed, or fills the disk, leaves cut-off files that look up to date."""
+    began = Path("build/unfinished")
+    if began.exists():
+        for path in [*Path("build/cython").rglob("*.c"), *Path("build").rglob("*.so")]:
+            if path.stat().st_mtime_ns >= began.stat().st_mtime_ns:
+                path.unlink()
+    began.touch()
+    yield
+    began.unlink()
+
+
 # Looking for garbage takes half of Cython's time, and finds little.
 gc.set_threshold(1_000_000)
 
 if __name__ == "__main__":  # Cython's workers may import this file.
     cores = os.cpu_count()
     Path("build/cython").mkdir(parents=True, exist_ok=True)
-    modules = cythonize(
-        [emulator(), *separate_modules(), SHARED],
-        build_dir="build/cython",
-        shared_utility_qualified_name=SHARED.name,
-        nthreads=cores,
-        quiet=True,
-    )
-    setup(
-        packages=[*find_packages(include=["hil*"]), "hil.nesc"],
-        package_dir={"": ".", "hil.nesc": "nesc"},
-        ext_modules=modules,
-        options={"build_ext": {"parallel": cores}},
-        cmdclass={"build_ext": BuildWhatChanged},
-    )
+    with redoing_unfinished_work():
+        modules = cythonize(
+            [emulator(), *separate_modules(), SHARED],
+            build_dir="build/cython",
+            shared_utility_qualified_name=SHARED.name,
+            nthreads=cores,
+            quiet=True,
+        )
+        setup(
+            packages=[*find_packages(include=["hil*"]), "hil.nesc"],
+            package_dir={"": ".", "hil.nesc": "nesc"},
+            ext_modules=modules,
+            options={"build_ext": {"parallel": cores}},
+            cmdclass={"build_ext": BuildWhatChanged},
+        )
