@@ -1,7 +1,7 @@
 # compile: joined
 """The Tmote Sky's electrical figures: the one table that estimates and the emulator both use.
 
-docs/how-to/meters.md gives the source of each. The emulator is compiled with these as constants.
+docs/reference/current.md gives each one's source. The emulator is compiled with these as constants.
 """
 
 SUPPLY_VOLTS = 3.0

@@ -150,3 +150,57 @@ def test_a_change_to_code_reaches_an_idiom_that_calls_it_from_afar():
     debugger.poke(START + 212, struct.pack("<2H", count_down, return_))
     network.run(0.003)
     assert counted > 50 and debugger.snapshot().registers[4] < counted - 30
+
+
+def leads_on(step):
+    """Whether, as `assemble` writes it, the next instruction is sure to follow."""
+    kind, way = ways.kind_of(step), ways.way_of(step)
+    if way >= ways.POLLING or way in (ways.STACK, ways.INTO_SR) or kind == isa.WRITE_SR:
+        return False
+    return step == ways.CALL_FIXED or not NAME_OF_STEP[step].startswith(("ret", "br", "call"))
+
+
+STRAIGHT_IDIOMS = [steps for steps in HANDLER_STEPS if len(steps) > 1 and all(map(leads_on, steps))]
+
+
+def disturbed(dice):
+    """Idioms in a loop, while a timer interrupts, and they and DMA write to unlocked flash."""
+    dma_target = dice.choice([0x1202, OP2, START + 2 * dice.randrange(80, 200)])
+    settings = {
+        **{0x120: 0x5A80, 0x12C: 0xA500, 0x128: 0xA540},  # no watchdog, and flash may be written
+        **{0x172: dice.randrange(60, 300), 0x176: 20, 0x162: 0x10, 0x160: 0x210},  # Timer_A
+        **{0x122: 1, 0x1E2: 0x170, 0x1E4: dma_target, 0x1E6: 1, 0x1E0: 0x4010},  # DMA of its count
+    }
+    words = [word for address, value in settings.items() for word in (0x40B2, value, address)]
+    top = START + 2 * len(words)
+    for steps in dice.choices(STRAIGHT_IDIOMS, k=25):
+        words += [0x4031, 0x3000, CONTROL[isa.EINT]]
+        for register in range(4, 7):
+            just_ahead = START + 2 * len(words) + dice.randrange(40)
+            words += [0x4030 | register, just_ahead if dice.random() < 0.1 else number(dice)]
+        for step in steps:
+            words += assemble(step, START + 2 * len(words), dice)
+    words += [0x4030, top]
+    sum_up_interruptions = [0x5192, 2, 0x1300, 0x5482, 0x1302, CONTROL[isa.RETI]]
+    parts = {START: words, 0x8000: sum_up_interruptions, 0xFFE0: [0x8000] * 15 + [START]}
+    return [(at, struct.pack(f"<{len(part)}H", *part)) for at, part in parts.items()]
+
+
+def test_interrupts_rewritten_code_and_coverage_find_idioms_as_they_find_single_steps():
+    def outcome(seed, covers, steps_singly):
+        network, coverage = Network({0: (0, 0), 1: (1, 0)}, seed=seed), None
+        boards = network.boards.values()
+        for board in boards:
+            board.load(disturbed(random.Random(seed)))
+            coverage = board.debugger.cover(coverage) if covers else None
+            if steps_singly:
+                board.debugger.start_profile()
+        network.run(0.02)
+        ends = [(each.debugger.snapshot(), each.counters, each.peek(0, 0x4800)) for each in boards]
+        covered = coverage and [address for address in coverage.addresses() if address >= START]
+        return (ends, network.take_findings()), covered
+
+    for seed in range(60):
+        state, covered = outcome(seed, covers=True, steps_singly=True)
+        assert outcome(seed, covers=True, steps_singly=False) == (state, covered), seed
+        assert outcome(seed, covers=False, steps_singly=False) == (state, None), seed

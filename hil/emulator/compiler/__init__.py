@@ -16,10 +16,13 @@ from hil.emulator.compiler.specialising import Specialising
 
 MARK = b"# compile: joined"
 """The first line of each module that is joined. `invoke` looks for it too."""
+# These flags follow the user's CFLAGS, and so hold. Integers must wrap round, floats must round
+# alike on each host, and the handlers' last calls must be jumps.
 HEADER = """\
 # cython: language_level=3, infer_types=True, boundscheck=False, wraparound=False
 # cython: auto_pickle=False, binding=False, emit_code_comments=False
 # distutils: extra_compile_args = -O2 -g0 -fno-strict-aliasing -fno-tree-vectorize \
+-fwrapv -ffp-contract=off -foptimize-sibling-calls \
 -Wno-unused-function "-DCYTHON_INLINE=inline __attribute__((always_inline))"
 from __future__ import annotations
 import marshal

@@ -45,6 +45,7 @@ def run_from(cpu: Cpu, table: Pointer[u8], pc: int, fuel: int) -> int:
 @specialised(range(HANDLERS))
 @cython.cfunc
 def handle(number: int, cpu: Cpu, table: Pointer[u8], pc: int, fuel: int) -> int:
+    # The names of this loop are constants, so each copy holds only the branches that it needs.
     for place, step, fallback, condition, cost, moves_limit in unrolled(PLANS[number]):
         if place > 0 and cython.unlikely(fuel < 0):
             return pause(cpu, table, pc, fuel)
@@ -55,17 +56,20 @@ def handle(number: int, cpu: Cpu, table: Pointer[u8], pc: int, fuel: int) -> int
         elif step == isa.UNUSUAL:
             fuel = step_slowly(cpu, pc, fuel)
             pc = cpu.pc
-        elif condition != isa.JMP or step >= ways.POLLING:
+        elif step >= ways.POLLING:
             fuel -= cost
-            if step >= ways.POLLING and cpu.holds(condition):
+            if cpu.holds(condition):
                 return repeat(step >= ways.IDLING, cpu, table, pc, fuel)
-            if step < ways.POLLING and cpu.holds(condition):
+            pc += 2
+        elif condition != isa.JMP:  # an idiom goes on only if the jump is not taken
+            fuel -= cost
+            if cpu.holds(condition):
                 return run_from(cpu, table, destination(table, pc), fuel)
             pc += 2
         else:
             pc = take(step, cpu, table, pc, fuel)
             fuel -= cost
-            if moves_limit:
+            if moves_limit:  # so an interrupt, or a write to flash, ends an idiom here
                 fuel = refuel(cpu, fuel)
     return run_from(cpu, table, pc, fuel)
 

@@ -91,7 +91,10 @@ def _fallback_of(step: int) -> int:
 
 
 def _plan_of(place: int, step: int) -> tuple[int, ...]:
-    """The constants that `handle` takes for one step."""
+    """The constants that `handle` takes for one step.
+
+    Its condition is JMP unless it is a conditional jump, and its cost is in fuel.
+    """
     kind = kind_of(step)
     condition = kind - isa.JUMP if isa.is_jump(kind) else isa.JMP
     cost = isa.cycles_of(kind) * CYCLE_FUEL + 1
