@@ -5,6 +5,7 @@ docs/explanation/compiling.md explains both.
 
 import gc
 import os
+import signal
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -68,6 +69,7 @@ def redoing_unfinished_work():
 gc.set_threshold(1_000_000)
 
 if __name__ == "__main__":  # Cython's workers may import this file.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or Cython's workers carry on, and print traces
     cores = os.cpu_count()
     Path("build/cython").mkdir(parents=True, exist_ok=True)
     with redoing_unfinished_work():

@@ -35,7 +35,11 @@ def test_a_step_that_was_cut_short_is_due_even_for_the_inputs_before_it(script, 
 
 def test_a_package_that_is_half_installed_is_forgotten(script, tmp_path):
     packages = tmp_path / ".venv/lib/python3.11/site-packages"
-    for name in ("whole-1.dist-info/INSTALLER", "half-1.dist-info/METADATA"):
+    for name in (
+        "whole-1.dist-info/INSTALLER",
+        "half-1.dist-info/METADATA",
+        "~ld-1.dist-info/INSTALLER",
+    ):
         (packages / name).parent.mkdir(parents=True)
         (packages / name).touch()
 
