@@ -114,11 +114,8 @@ class RecordingPlugin:
             self._ending.error = error
         finally:
             with self._held:
-                # The controller would take this for a crash, and blame the firmware or the rack.
-                was_stopped = self._worker and self._ending.error
-                if was_stopped and (stop := self._ending.stop(session.exitstatus)):
-                    with suppress(RackError):
-                        self.record(stop)
+                if self._worker and self._ending.error:
+                    self._explain_stop(session.exitstatus)
         if self._given_run or "run" not in vars(self):
             return
         if not self.run.parts:
@@ -130,6 +127,14 @@ class RecordingPlugin:
         self._result = self.run.finish(self.application.sections)
         if self._result.exit_code and not session.exitstatus:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def _explain_stop(self, status: int) -> None:
+        """Of a worker, which the controller would take for a crash or a failed test."""
+        # With any other status, pytest-xdist fails an assertion over the tests that are left.
+        vars(self._config)["workeroutput"]["exitstatus"] = int(pytest.ExitCode.INTERRUPTED)
+        if stop := self._ending.stop(status):
+            with suppress(RackError):
+                self.record(stop)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._result:

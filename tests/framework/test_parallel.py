@@ -46,7 +46,7 @@ def test_letter(rack, letter): pass
 @pytest.mark.parametrize(
     ("tests", "exit_code", "reason"),
     [
-        ("def test_a(rack): pytest.exit('enough')", 2, "stopped pytest: enough"),
+        ("def test_a(rack): pytest.exit('enough', 0)", 2, "stopped pytest: enough"),
         ("def test_a(rack): raise KeyboardInterrupt", 130, "The run was interrupted."),
         ("def test_a(rack): os.kill(os.getpid(), 9)", 3, "its writer was killed"),
         (
