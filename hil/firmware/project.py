@@ -1,11 +1,13 @@
 """A project: a folder whose motehil.toml says where its firmware, rack and tests are."""
 
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hil import settings
 from hil.errors import BuildError, InputError
+from hil.files import locked
 from hil.firmware import toolchain
 from hil.firmware.build import NO_DEFINES, Defines, build_with
 from hil.firmware.image import Image, load_image
@@ -125,16 +127,23 @@ def build_project(
     path = project.folder / firmware.image
     if not firmware.command:
         return load_image(path)
-    command = ("sh", "-c", firmware.command)
-    done = toolchain.run(command, project.folder)
+    # pytest's workers each build it. The lock is not in build/, which `make clean` removes.
+    name = zlib.crc32(bytes(project.folder))
+    with locked(toolchain.cache_folder() / f"command-{name:08x}.lock"):
+        return _run_command(firmware.command, project.folder, path)
+
+
+def _run_command(line: str, folder: Path, path: Path) -> Image:
+    command = ("sh", "-c", line)
+    done = toolchain.run(command, folder)
     if done.returncode:
         raise BuildError(
-            f"The build command `{firmware.command}` failed with status {done.returncode}:\n"
+            f"The build command `{line}` failed with status {done.returncode}:\n"
             + done.stdout.strip()
         )
     if not path.exists():
         raise BuildError(
-            f"The build command `{firmware.command}` did not make {path}. "
+            f"The build command `{line}` did not make {path}. "
             f"Set `image` in {PROJECT_FILE} to the file that it makes."
         )
     image = load_image(path)

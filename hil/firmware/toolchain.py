@@ -1,7 +1,6 @@
 """Finds or fetches the nesC compiler, clang and lld, and runs them with a deadline."""
 
 import contextlib
-import fcntl
 import functools
 import os
 import platform
@@ -19,6 +18,7 @@ import platformdirs
 
 from hil import system_packages
 from hil.errors import BuildError
+from hil.files import locked
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds nesc/ inside the package; a checkout has it alongside.
@@ -102,8 +102,7 @@ def nesc_compiler() -> NescCompiler:
             return installed
     require_c_compiler(nescc=True)
     home = cache_folder() / "nescc"
-    with (cache_folder() / "nescc.lock").open("w") as guard:
-        fcntl.flock(guard, fcntl.LOCK_EX)
+    with locked(cache_folder() / "nescc.lock"):
         return _under(home / "usr") or _fetch(home)
 
 

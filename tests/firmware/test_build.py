@@ -188,6 +188,14 @@ def test_a_project_needs_to_say_little(tmp_path):
     assert (project.include, project.tests) == ([tmp_path / "common"], tmp_path / "tests")
 
 
+def test_a_command_is_never_run_twice_at_once(app_image, tmp_path):
+    command = f"mkdir busy && sleep 0.1 && cp '{app_image.path}' main.exe && rmdir busy"
+    project = project_with(tmp_path, f'command = "{command}"\nimage = "main.exe"')
+    with ThreadPoolExecutor() as pool:
+        digests = {image.digest for image in pool.map(build_project, [project] * 3)}
+    assert digests == {app_image.digest}
+
+
 def test_a_project_may_bring_its_own_command_or_image(app_image, tmp_path):
     command = f"cp '{app_image.path}' main.exe"
     built = build_project(project_with(tmp_path, f'command = "{command}"\nimage = "main.exe"'))
