@@ -1,6 +1,5 @@
 """Writes a file whole or not at all."""
 
-import fcntl
 import os
 import uuid
 from collections.abc import Iterator
@@ -27,14 +26,6 @@ def save(path: Path, contents: str | bytes) -> None:
         file.write(contents.encode() if isinstance(contents, str) else contents)
         file.flush()
         os.fsync(file.fileno())
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Waits its turn at that lock file. Whatever is done under it must have a deadline."""
-    with path.open("w") as guard:
-        fcntl.flock(guard, fcntl.LOCK_EX)
-        yield
 
 
 def as_json(value: object) -> str:

@@ -10,7 +10,6 @@ from pathlib import Path
 from types import MappingProxyType
 
 from hil.errors import BuildError, InputError
-from hil.files import locked
 from hil.firmware import annotations, toolchain
 from hil.firmware.backend import compile_and_link, fingerprint
 from hil.firmware.brace_lines import with_brace_lines
@@ -100,7 +99,7 @@ def build_with(options: BuildOptions, out: Path) -> Image:
     elf, stamp = out / f"{app.stem}.elf", out / "inputs.json"
     try:
         out.mkdir(parents=True, exist_ok=True)
-        with locked(out / "lock"):
+        with toolchain.locked(out / "lock"):
             write_header(options.weights, out / "weights")
             if table:
                 (out / "volumes").mkdir(exist_ok=True)

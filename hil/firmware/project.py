@@ -7,7 +7,6 @@ from pathlib import Path
 
 from hil import settings
 from hil.errors import BuildError, InputError
-from hil.files import locked
 from hil.firmware import toolchain
 from hil.firmware.build import NO_DEFINES, Defines, build_with
 from hil.firmware.image import Image, load_image
@@ -129,7 +128,7 @@ def build_project(
         return load_image(path)
     # pytest's workers each build it. The lock is not in build/, which `make clean` removes.
     name = zlib.crc32(bytes(project.folder))
-    with locked(toolchain.cache_folder() / f"command-{name:08x}.lock"):
+    with toolchain.locked(toolchain.cache_folder() / f"command-{name:08x}.lock"):
         return _run_command(firmware.command, project.folder, path)
 
 

@@ -1,6 +1,7 @@
 """Finds or fetches the nesC compiler, clang and lld, and runs them with a deadline."""
 
 import contextlib
+import fcntl
 import functools
 import os
 import platform
@@ -10,7 +11,8 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +20,6 @@ import platformdirs
 
 from hil import system_packages
 from hil.errors import BuildError
-from hil.files import locked
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds nesc/ inside the package; a checkout has it alongside.
@@ -47,6 +48,14 @@ class NescCompiler:
             "-fnesc-include=nesc_nx",
             f"-I{self.headers}",
         ]
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Waits its turn at that lock file. Whatever is done under it must have a deadline."""
+    with path.open("w") as guard:
+        fcntl.flock(guard, fcntl.LOCK_EX)
+        yield
 
 
 def cache_folder() -> Path:
