@@ -300,14 +300,15 @@ def test_field_report_21_a_mote_that_falls_silent_is_no_missed_detection(bench, 
 
 def test_field_report_23_one_leaky_mote_fails_its_budget_by_name(clean):
     rack = clean()
-    measure = Measure(rack, lambda event: None)
+    measure, sound = Measure(rack, lambda event: None), {}
     for mote in rack.sensors:
         run = rack.quiet_run(mote, {mote.id: STEADY[1][:4]}, learning=2)
+        sound[mote.id] = 1e6 * run.idle_amperes
         leaky = replace(run.trace, amperes=run.trace.amperes + (600e-6 if mote.id == 2 else 0))
         idle = replace(run, trace=leaky).idle_amperes
         measure("idle_current", 1e6 * idle, "uA", mote=mote.id, at_most=250)
     (failure,) = measure.take_failures()
-    assert failure.startswith("idle_current of mote 2 is 610")
+    assert failure.startswith(f"idle_current of mote 2 is {600 + sound[2]:g} uA")
 
 
 @pytest.mark.parametrize(
