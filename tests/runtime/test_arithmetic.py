@@ -62,7 +62,7 @@ def ran(tmp_path_factory):
             cwd=folder,
             check=True,
             capture_output=True,
-            timeout=300,
+            timeout=30,
         )
         results += (folder / "out.bin").read_bytes()
     return cases, np.frombuffer(results, RESULT)

@@ -82,8 +82,31 @@ def source_of(component):
     return _paths()[_COMPONENT.fullmatch(component)[1] + ".nc"]
 
 
-def _source(name):
+def source_without_comments(name):
     return _COMMENT.sub("", _paths()[name].read_text(encoding="utf-8"))
+
+
+def _specification(name):
+    """Its parameters and its ports, as text."""
+    formals, ports = re.search(
+        rf"\b{name}\s*(?:\((.*?)\))?\s*{{(.*?)implementation",
+        source_without_comments(f"{name}.nc"),
+        re.S,
+    ).groups()
+    included = re.compile(r'#include "(.*)"')
+    return formals, included.sub(lambda found: source_without_comments(found[1]), ports)
+
+
+@functools.cache
+def ports_of(name):
+    """By name, whether each interface is provided or used, and its type."""
+    ports = {}
+    for word, interface, _, alias, _ in _PORT.findall(_specification(name)[1]):
+        if word:
+            side = word
+        else:
+            ports[alias or interface] = side, interface
+    return ports
 
 
 def _substituted(text, names, values):
@@ -96,7 +119,7 @@ def _items(text):
 
 
 def _interface(name, types):
-    text = _source(f"{name}.nc")
+    text = source_without_comments(f"{name}.nc")
     return _substituted(text, _items(re.search(r"interface \w+(?:<(.*?)>)?", text)[1]), types)
 
 
@@ -148,12 +171,9 @@ def write_harness(folder, component, unwired=(), beside=""):
     `component` is as in "new QueueC(uint8_t, 3)". `beside` is more wiring, to which it is `Part`.
     """
     name, arguments = _COMPONENT.fullmatch(component).groups()
-    text = _source(f"{name}.nc")
-    formals, ports = re.search(
-        rf"\b{name}\s*(?:\((.*?)\))?\s*{{(.*?)implementation", text, re.S
-    ).groups()
+    text = source_without_comments(f"{name}.nc")
+    formals, ports = _specification(name)
     formals = [re.findall(r"\w+", each.partition("@")[0])[-1] for each in _items(formals)]
-    ports = re.sub(r'#include "(.*)"', lambda found: _source(found[1]), ports)
     includes = _INCLUDE.findall(text.partition("{")[0])
     functions, mirrored, wires = [], [], [beside]
     for side, declaration in _BARE_FUNCTION.findall(ports):

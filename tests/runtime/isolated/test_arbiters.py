@@ -132,3 +132,32 @@ def test_a_client_that_is_not_wired_is_refused(isolate):
     assert part("Read.read", 1) == FAIL
     part = isolate("new ArbitratedReadStreamC(2, uint16_t)", unwired="Service Resource")
     assert (part("ReadStream.read", 1, 9), part("ReadStream.postBuffer", 1, 0, 9)) == (FAIL, FAIL)
+
+
+def test_a_request_during_an_immediate_one_is_served_after_it_fails(isolate):
+    part = isolate("new ArbiterP(9)", {"Queue.dequeue": 2})
+    assert part("Resource.immediateRequest", 1) == FAIL
+    assert part.took() == [
+        ("ResourceDefaultOwner.immediateRequested",),
+        ("ResourceDefaultOwner.requested",),
+    ]
+    assert (part("Resource.request", 2), part("ArbiterInfo.userId")) == (EBUSY, NOBODY)
+    assert part.does("ResourceDefaultOwner.release") == granted(2)
+    assert part("Resource.immediateRequest", 2) == FAIL and part.took() == []
+    assert part.does("Resource.request", 2) == [("Queue.enqueue", 2)]
+
+
+def test_a_device_that_is_asked_for_while_it_stops_is_started_again_after(isolate):
+    part = isolate("new SplitControlPowerManagerC()")
+    part("ResourceDefaultOwner.requested")
+    assert part.does("ResourceDefaultOwner.requested") == []
+    assert part.does("SplitControl.startDone", FAIL) == [("ResourceDefaultOwner.release",)]
+    assert part.does("ResourceDefaultOwner.granted") == []
+    part.answers["ResourceDefaultOwner.isOwner"] = True
+    assert part.does("ResourceDefaultOwner.granted")[-1] == ("SplitControl.stop",)
+    assert part.does("ResourceDefaultOwner.requested") == []
+    assert part.does("SplitControl.stopDone", SUCCESS) == [("SplitControl.start",)]
+    part.answers["SplitControl.stop"] = EALREADY
+    assert part.does("SplitControl.startDone", SUCCESS)[-1] == ("ResourceDefaultOwner.release",)
+    part("ResourceDefaultOwner.granted")
+    assert part.does("ResourceDefaultOwner.requested") == [("SplitControl.start",)]

@@ -117,3 +117,26 @@ def test_the_outbox_starts_a_port_that_is_on_only_once(isolate):
     for starts in (1, 0):
         assert len(part.does("Outbox.put", 8, 0, 0, only="SerialControl")) == starts
         part("Detour.sent")
+
+
+def test_each_command_gets_a_reply_with_its_token_its_result_and_the_time(isolate):
+    part, replies = isolate("CommandP", {"LocalTime.get": 70_000, "Size.get": 2}), []
+    part.answers["Replies.put"] = lambda at, size: replies.append(part.board.peek(at, size))
+    part.answers["Command.run"] = lambda type, request, value: (
+        part.board.program(value + 2, bytes([type])) or EINVAL
+    )
+    assert [part("Execute.hand", 200, b"\7ab", size) for size in (1, 3)] == [SUCCESS] * 2
+    assert not part("HasSerialHost.get")
+    assert part("Receive.receive", 200, 999, b"\7a", 2) == 999 and part("HasSerialHost.get")
+    assert [struct.unpack(">BBII", reply) for reply in replies] == [
+        *[(7, ESIZE, 70_000, 0)] * 2,
+        (7, EINVAL, 70_000, 200 << 16),
+    ]
+
+
+def test_an_outbox_starts_a_stopped_port_again_for_what_it_still_holds(isolate):
+    part = isolate("OutboxP", {"SerialControl.start": EALREADY, "Detour.send": EOFF})
+    part("Outbox.put", 8, 0, 0), part("Outbox.put", 9, 0, 0)
+    part.answers["SerialControl.start"] = SUCCESS
+    assert part.does("SerialControl.stopDone", SUCCESS) == []
+    assert part.does("AMSend.sendDone", 8, 0, FAIL) == [("SerialControl.start",)]

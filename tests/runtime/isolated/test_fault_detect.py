@@ -139,4 +139,25 @@ def test_the_boot_stamp_depends_on_the_dcos_count_at_boot_and_at_its_first_use(i
         assert part("Get.get") == first
         return first
 
-    assert stamp(0, 7) == 7 and stamp(1, 0) == (25173 + 1) * 25173 % 65536
+    counts = [(0, 0), (0, 7), (1, 0), (0x4000, 0), (0, 0x100)]
+    assert len({stamp(*each) for each in counts}) == len(counts)
+
+
+def test_the_root_echoes_a_change_only_once_the_outbox_has_taken_it(root):
+    root.answers |= {"CtpPacket.getThl": 3, "AMPacket.source": 300}
+    size = len(bytes(WIRE.alarm_frame()))
+    frame = root.hold(bytes(size))
+
+    def heard(number, boot=300, length=size):
+        root.board.program(frame, bytes(WIRE.alarm_frame(boot=boot, number=number)))
+        root.took()
+        assert root("Alarms.receive", 999, frame, length) == 999
+        return [name for name, *_ in root.took()]
+
+    root.answers["Outbox.put"] = FAIL
+    assert (heard(0, length=size - 1), heard(0)) == ([], ["Outbox.put"])
+    root.answers["Outbox.put"] = SUCCESS
+    new, copy = ["Outbox.put", "Echo.awaitOutbox", "Echo.send"], ["Echo.send"]
+    assert heard(0) == new and root.byte(frame) == 3
+    assert [heard(0), heard(256 - 64), heard(256 - 65)] == [copy, copy, new]
+    assert [heard(256 - 65, boot) for boot in (300, 300 - 256)] == [copy, new]

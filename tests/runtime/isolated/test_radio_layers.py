@@ -317,3 +317,37 @@ def test_a_reading_of_the_channels_strength_waits_for_the_receiver(isolate):
     assert part("Read.read") == SUCCESS and part.does("Turn.offered") == [
         ("Read.readDone", FAIL, 0)
     ]
+
+
+def test_carrier_sense_is_left_out_for_one_frame_at_a_time(radio):
+    packet, sensed = radio.hold(frame()), []
+    radio.answers["Chip.transmit"] = lambda if_clear: sensed.append(if_clear) or True
+    for wanted in (False, None):
+        radio("Frames.send", packet)
+        if wanted is not None:
+            radio("Backoff.setCca", wanted)
+        alarm(radio), alarm(radio)
+    assert sensed == [False, True]
+
+
+def test_a_link_that_the_host_has_cut_loses_frames_and_acknowledgements(radio):
+    radio.answers["isLost"] = lambda sender, type: (sender, type) == (400, 6)
+    assert receive(radio, frame(DATA | ACK_REQUEST, src=400), frame(src=400, type=7)) == (1, 0)
+    for to, acknowledged in ((400, False), (401, True)):
+        packet = radio.hold(frame(DATA | ACK_REQUEST, dest=to))
+        radio("Frames.send", packet), alarm(radio)
+        receive(radio, frame(2, radio.byte(packet + 3))), alarm(radio)
+        assert radio.byte(packet + ACK_FLAG) == acknowledged
+
+
+def test_a_frames_buffer_is_swapped_for_the_one_that_its_receiver_gives_back(radio):
+    spare, waiting, used = radio.hold(bytes(44)), [], []
+    radio.answers |= {
+        "Chip.hasFrame": lambda: bool(waiting),
+        "Chip.readFrame": lambda at: radio.board.program(at, waiting.pop()[:12]) or True,
+        "Frames.received": lambda at: used.append(at) or (at if used[1:] else spare),
+    }
+    for _ in range(9):
+        waiting.append(frame())
+        radio("Fifop.fired")
+    assert used[4] == used[8] == spare and used[5:8] == used[1:4] and len(set(used)) == 5

@@ -100,3 +100,43 @@ def test_routing_rests_while_the_radio_is_off(routing):
     assert routing("Route.parent") == NO_ROUTE
     resumed = routing.does("RadioControl.startDone", SUCCESS)
     assert resumed == [("Timer.startOneShot", 64), ("Route.found",)]
+
+
+def test_data_from_a_child_that_is_no_dearer_is_a_loop_and_hurries_a_beacon(routing):
+    choose(routing, n300=1000)
+    routing.answers["Timer.isRunning"] = False
+
+    def heard(etx, is_for_me=True, options=0):
+        routing.answers["AMPacket.isForMe"] = is_for_me
+        routing.took()
+        is_loop = routing("Route.heard", bytes(12) + struct.pack(">BBH", options, 0, etx))
+        return is_loop, len(routing.took("Timer"))
+
+    assert [heard(1000), heard(1001), heard(0, is_for_me=False)] == [(1, 1), (0, 0), (0, 0)]
+    assert [heard(1001, options=bit) for bit in (0x80, 0x40)] == [(0, 1), (0, 0)]
+    routing.costs[300] = 500
+    for has_changed, etx in ((False, 1000), (True, 500)):
+        routing.answers["Table.heardData"] = has_changed
+        heard(2000)
+        assert routing("Route.etx") == etx
+    routing("RootControl.setRoot")
+    assert heard(0)[0] == 0
+
+
+def test_a_beacon_waits_for_the_last_and_takes_a_new_number_only_if_that_was_sent(routing):
+    def numbers():
+        calls = routing.does("Timer.fired", only="BeaconSend")
+        return [routing.byte(packet + 13) for *_, packet, _ in calls]
+
+    routing.answers["BeaconSend.send"] = FAIL
+    assert numbers() == [0]
+    routing.answers["BeaconSend.send"] = SUCCESS
+    for result, number in ((FAIL, 0), (SUCCESS, 0), (SUCCESS, 1)):
+        assert (numbers(), numbers()) == ([number], [])
+        routing("BeaconSend.sendDone", 0, result)
+    routing.answers["AMPacket.source"] = 300
+    assert routing.does("BeaconReceive.receive", 999, bytes(7), 6) == []
+    assert routing.does("BeaconReceive.receive", 999, bytes(7), 7) == [
+        ("Schedule.heard", 300),
+        ("Table.heardBeacon", 999, NO_ROUTE),
+    ]

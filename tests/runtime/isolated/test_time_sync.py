@@ -1,5 +1,7 @@
 """The Flooding Time Synchronization Protocol, its line through the pairs, and TEP 133's packets."""
 
+import random
+import statistics
 import struct
 
 import pytest
@@ -194,3 +196,45 @@ def test_a_new_root_whose_time_is_within_8_ticks_continues_the_fit(sync, error, 
     for round in range(1, 5):
         hear(sync, 5, round)
     assert hear(sync, 4, 0, 70_000 + error) and sync("Info.getNumEntries") == pairs
+
+
+@pytest.mark.parametrize("step", [900, 300_000, 60_000_000])
+def test_the_line_is_the_least_squares_fit_of_the_last_eight_pairs(isolate, step):
+    part, dice = isolate("new ClockFitP()"), random.Random(step)
+    times = [70_000 + n * step + dice.randrange(step // 2) for n in range(11)]
+    offsets = [80_000 + time * 1e-4 + dice.uniform(-1, 1) * step * 1e-5 for time in times]
+    for count, (time, offset) in enumerate(zip(times, offsets, strict=True), 1):
+        part("Fit.add", time * UNIT, time * UNIT + round(offset * UNIT), settle=0)
+        if count > 1:
+            line = statistics.linear_regression(times[:count][-8:], offsets[:count][-8:])
+            ahead = part("Fit.toGlobal", (later := time + step) * UNIT, settle=0) / UNIT - later
+            assert ahead == pytest.approx(line.intercept + line.slope * later, abs=step * 1e-7)
+
+
+def test_a_beacon_gives_the_global_time_and_the_tick_at_which_that_was_so(sync):
+    hear(sync, 5, 1)
+    assert sync.took() == [] and sync("GlobalTime.getLocalTime") == sync.now
+    sync.now += 1000
+    ((*_, packet, length, ticks),) = sync.does("Timer.fired", only="Send")
+    assert (sync.board.peek(packet + 12, length), ticks) == (
+        struct.pack(">HHBI", 5, ME, 1, sync.now + 70_000),
+        sync.now,
+    )
+
+
+def test_a_mote_that_is_unsure_of_its_drift_relays_within_255_ms_unless_it_is_stopped(sync):
+    def relays(round):
+        sync.now += 327_680
+        beacon = struct.pack(">HHBI", 5, 9, round, sync.now)
+        return sync.does("heard", beacon, sync.now, only="Timer")
+
+    assert relays(1) == [("Timer.startOneShot", 255)]
+    sync.answers["Timer.isRunning"] = False
+    assert relays(2) == []
+    sync.answers["Timer.isRunning"] = True
+    assert relays(3) == []
+
+
+def test_a_mote_with_a_lower_id_than_the_roots_takes_over_though_it_hears_the_root(sync):
+    roots = [hear(sync, ME + 1, round) and period(sync)[0] for round in range(1, 6)]
+    assert roots == [ME + 1] * 4 + [ME] and not hear(sync, ME + 1, 9)

@@ -161,3 +161,22 @@ def test_a_counter_runs_at_its_rate(isolate, name, hertz):
     before = part(get, settle=0)
     part.run(1, step=0.1)
     assert part(get) - before == pytest.approx(hertz * 1.05, rel=0.06)
+
+
+def test_many_timers_share_one_deadline_across_the_clocks_wrap(isolate):
+    part, start = isolate("new TimersP(TMilli, 3)"), 2**32 - 100_000
+
+    def at(time, *call):
+        part.answers["Deadline.now"] = (start + time) % 2**32
+        *fired, (_, due) = part.does(*call or ["Deadline.reached"])
+        return [id for _, id in fired], (due - start) % 2**32
+
+    assert at(0, "Timer.startOneShot", 0, 2**31) == ([], 2**30)
+    assert at(0, "Timer.startPeriodic", 2, 70_000) == ([], 70_000)
+    assert at(5, "Timer.startOneShotAt", 1, start, 150_000) == at(69_999) == ([], 70_000)
+    assert [at(70_000), at(210_001)] == [([2], 140_000), ([1, 2, 2], 280_000)]
+    facts = ("isRunning", "isOneShot", "gett0", "getdt")
+    assert [part(f"Timer.{name}", 2) for name in facts] == [True, False, 110_000, 70_000]
+    assert [part(f"Timer.{name}", 1) for name in facts] == [False, True, start, 150_000]
+    part("Timer.stop", 2)
+    assert at(2**30 + 9) == ([], 2**31) and part("Timer.getNow", 0) == 2**30 + 9 - 100_000
