@@ -47,6 +47,8 @@ UNSEEN = {
     r"(apps|lib)/.*\.h$": "test_wire_format",
 }
 """By path, tests of what the survey cannot see: assembly, headers, and other processes."""
+READS_SOURCE = "tests/runtime/test_wiring.py"
+"""It comes last, or it would seem to catch changes that do not even compile."""
 
 Outcome = Literal["invalid", "unbuilt", "survived", "caught"]
 
@@ -122,7 +124,7 @@ class Scratch:
         sound = path.read_text(encoding="utf-8")
         path.write_text(mutant.applied_to(sound), encoding="utf-8")
         try:
-            return self.pytest(tests) if survey else self.flash_test()
+            return self.pytest([*tests, READS_SOURCE]) if survey else self.flash_test()
         finally:
             path.write_text(sound, encoding="utf-8")
             shutil.rmtree(self._folder / "reports", ignore_errors=True)

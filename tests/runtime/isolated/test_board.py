@@ -45,3 +45,12 @@ def test_the_flash_has_the_bus_for_six_bytes_at_a_time_and_is_held_in_between(is
         part("FlashBus.end")
         assert part.byte(P4OUT) ^ radio == idle
     assert part.does("FlashBus.rest") == [("Spi.off",)] * (not radio)
+
+
+def test_each_sensor_gives_the_width_of_its_datasheet(isolate):
+    """The SHT11 has 14 bits of temperature and 12 of humidity, and the ADC has 12."""
+    sht11 = isolate("new SensirionSht11C()")
+    widths = [sht11(f"{kind}Metadata.getSignificantBits") for kind in ("Temperature", "Humidity")]
+    for diode in ("S1087Par", "S10871Tsr"):
+        widths.append(isolate(f"new Hamamatsu{diode}C()")("DeviceMetadata.getSignificantBits"))
+    assert widths == [14, 12, 12, 12]

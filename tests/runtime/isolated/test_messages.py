@@ -90,3 +90,18 @@ def test_the_link_estimator_fails_for_a_mote_that_is_not_in_the_table(isolate):
         assert [part(f"Links.{name}", 400) for name in ("txAck", "txNoAck")] == [result] * 2
         assert part.took() == [("Route.sent", 400, True), ("Route.sent", 400, False)]
         assert part("Links.getLinkQuality", 400) == part.answers["Table.linkEtxTo"]
+
+
+def test_a_packets_parts_are_where_the_cc2420s_interfaces_say(isolate):
+    part = isolate("CC2420PacketP")
+    packet = part.hold(bytes(44))
+    places = [
+        part(f"Body.get{name}", packet) - packet for name in ("Header", "Payload", "Metadata")
+    ]
+    assert places == [0, HEADER - 2, HEADER + 28]
+    part("Packet.setNetwork", packet, 0x41)
+    assert part("Packet.getNetwork", packet) == part.byte(packet + HEADER - 2) == 0x41
+    for lqi, is_good in ((105, False), (106, True), (110, True)):
+        part.board.program(packet + HEADER + 28, bytes([256 - 40, lqi]))
+        assert (part("Packet.getRssi", packet), part("Packet.getLqi", packet)) == (-40, lqi)
+        assert part("LinkPacketMetadata.highChannelQuality", packet) == is_good

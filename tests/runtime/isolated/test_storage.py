@@ -1,6 +1,8 @@
 """The M25P80's driver and its volumes: their steps, and their answers when the flash fails."""
 
 import struct
+from binascii import crc_hqx
+from io import BytesIO
 from itertools import count
 
 import pytest
@@ -148,3 +150,19 @@ def test_the_flash_is_woken_again_only_after_a_job_that_failed(flash, status, wa
     flash.status, flash.answers["FlashJob.step"] = status, True
     woken = flash.does("Timer.fired").count(("Bus.begin", 0xAB))
     assert woken == wakings
+
+
+def test_a_range_is_blank_only_if_every_bit_to_its_end_is_set_and_its_crc_covers_it_all(flash):
+    def holding(data):
+        stream = BytesIO(data)
+        flash.answers["Bus.read"] = lambda at, size: flash.board.program(at, stream.read(size))
+
+    for size, blank in ((300, True), (301, False)):
+        holding(b"\xff" * 300 + b"\x7f")
+        assert flash("Flash.isBlank", 2, 300, size, settle=0) == blank
+        first, *_, last = flash.took()
+        assert (first, last) == (("Bus.beginAt", 3, 2 * SECTOR + 300), ("Bus.end",))
+    flash.answers["Crc.seededCrc16"] = lambda crc, at, n: crc_hqx(flash.board.peek(at, n), crc)
+    holding(data := bytes(range(150)) * 2)
+    assert flash("Flash.crc", 2, 300, 299, 999) == crc_hqx(data[:299], 999)
+    assert flash.took()[-1] == ("Bus.end",) and flash.does("Flash.program", 2, 0, 0, 0) == []
