@@ -99,14 +99,9 @@ def _specification(name):
 
 @functools.cache
 def ports_of(name):
-    """By name, whether each interface is provided or used, and its type."""
-    ports = {}
-    for word, interface, _, alias, _ in _PORT.findall(_specification(name)[1]):
-        if word:
-            side = word
-        else:
-            ports[alias or interface] = side, interface
-    return ports
+    """The type of each interface that it provides or uses, by name."""
+    found = _PORT.findall(_specification(name)[1])
+    return {alias or interface: interface for side, interface, _, alias, _ in found if not side}
 
 
 def _substituted(text, names, values):
