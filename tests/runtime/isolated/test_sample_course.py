@@ -246,3 +246,14 @@ def test_quiet_mode_judges_each_row_when_it_is_due_and_reports_after_the_pause(i
         )
         for row in range(2)
     ]
+
+
+def test_a_start_that_the_host_repeats_does_not_begin_its_run_again(isolate):
+    part, settings = isolate("ControlP"), {"learning": 300, "threshold": 400}
+    times = {"skipped": 70_000, "first_due": 80_000, "period": 90_000}
+    for run, begins in ((1, True), (1, False), (2, True)):
+        order = WIRE.start(run=run, detector=settings, **times)
+        assert part("Start.run", bytes(order), 0) == SUCCESS
+        steps = [("Judge.restart", 300, 400), ("Sampler.start", run, *times.values())]
+        assert part.took() == steps * begins
+    assert part("Stop.run", 0, 0) == SUCCESS and part.took() == [("Sampler.stop",)]

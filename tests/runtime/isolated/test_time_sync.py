@@ -9,6 +9,7 @@ import pytest
 from tests.runtime.isolated.part import EBUSY, ESIZE, FAIL, SUCCESS
 
 UNIT, ME, NO_ROOT = 2**32, 300, 0xFFFF
+P4OUT, P4DIR, TBCCTL1, TBR, TBCCR1 = 0x1D, 0x1E, 0x184, 0x190, 0x194
 WITH_FIT = "components new ClockFitP(); Part.Fit -> ClockFitP;"
 
 
@@ -238,3 +239,23 @@ def test_a_mote_that_is_unsure_of_its_drift_relays_within_255_ms_unless_it_is_st
 def test_a_mote_with_a_lower_id_than_the_roots_takes_over_though_it_hears_the_root(sync):
     roots = [hear(sync, ME + 1, round) and period(sync)[0] for round in range(1, 6)]
     assert roots == [ME + 1] * 4 + [ME] and not hear(sync, ME + 1, 9)
+
+
+@pytest.mark.parametrize(("ticks", "in_time"), [(26, True), (34, False)])
+def test_an_events_time_is_written_only_while_its_bytes_are_still_to_be_sent(
+    isolate, ticks, in_time
+):
+    """They start to leave 36 bytes after the delimiter, which is 38 ticks, and writing takes 4."""
+    part, written = isolate("SfdCaptureP", {"TickTime.get": 2000}, MOTEHIL_TIMESTAMPS=1), []
+    packet = part.hold(bytes([41]) + bytes(35) + (70_000).to_bytes(4) + bytes(5) + b"\1" + bytes(9))
+    sfd_high, captured = {P4OUT: 0xDF, P4DIR: 0xFF}, {TBCCR1: 1010, TBCCTL1: 1, TBR: 1000}
+    for register, value in (sfd_high | captured).items():
+        part.set_register(register, value)
+    until = part.network.now + (10 + ticks) / 32768
+    part.answers |= {
+        "Chip.isTransmitting": lambda: (part.network.run(until), True)[1],
+        "Chip.overwrite": lambda at, data, n: written.append((at, part.board.peek(data, n))),
+    }
+    part("Stamps.transmitting", packet)
+    assert part("Ticks.timestamp", packet) == 1010
+    assert written == [(36, (70_000 - 1010).to_bytes(4))] * in_time
