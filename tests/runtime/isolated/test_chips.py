@@ -1,5 +1,7 @@
 """What the drivers put on the pins and buses, against the datasheets and the board's schematic."""
 
+import struct
+
 import pytest
 
 from tests.runtime.isolated.part import EBUSY, EINVAL, ENOMEM, FAIL, SUCCESS
@@ -206,3 +208,22 @@ def test_a_silent_sht11_is_powered_off_before_the_next_reader_is_served(isolate)
     ]
     assert part.byte(0x21) & 0x80 == 0 and part.does("Ready.fired", only="Read") == []
     assert part.does("Timer.fired") == [("Timer.startOneShot", 13)] and part.byte(0x21) & 0x80
+
+
+def test_a_watched_sensor_is_judged_with_the_latest_from_each_of_its_seven_lowest_ids(isolate):
+    part, judged = isolate("new WatchedSensorP(300)"), []
+    part.answers["Detector.judge"] = lambda at: judged.append(part.board.peek(at, 45))
+
+    def hear(id, reading, length=3):
+        part.answers |= {"AMPacket.source": id, "CC2420Packet.getRssi": 260 - id}
+        assert part("Receive.receive", 999, struct.pack(">HB", reading, id % 3), length) == 999
+
+    for id in (308, 303, 301, 307, 302, 306, 305, 304, 309):
+        hear(id, 5)
+    for id in range(301, 308):
+        hear(id, 0x3FFF)
+    hear(300, 0x4000), hear(300, 5, length=2), part("Sensor.readDone", FAIL, 5)
+    for _ in range(2):
+        part("JudgeTimer.fired"), part("Detector.done")
+    heard = [struct.pack(">HHbB", id, 0x3FFF, 260 - id, id % 3) for id in range(301, 308)]
+    assert judged[0] == b"\xff\xfe\7" + b"".join(heard) and judged[1][2] == 0

@@ -268,3 +268,15 @@ def test_after_a_long_move_it_listens_to_every_turn_of_one_round(listening, by, 
     for all_turns in (surveys, False):
         wakes = -FORWARDING - DRIFT - 1 if all_turns else -3
         assert at(listening, -695, "Round.began")[-1] == ("Listening.slept", 695 + wakes)
+
+
+@pytest.mark.parametrize(("result", "starts"), [(SUCCESS, 1), (FAIL, 2)])
+def test_the_radio_is_asked_again_only_if_it_refused_and_is_not_on_while_it_stops(
+    listening, result, starts
+):
+    listening.answers["Radio.start"] = result
+    listening("Awake.keep", 0, 300), listening("Timer.fired")
+    assert listening.took("Radio") == [("Radio.start",)] * starts
+    listening("Radio.startDone", SUCCESS)
+    assert listening.does("Awake.keep", 0, 0, only="Radio") == [("Radio.stop",)]
+    assert not listening("Listening.isOn") and listening.does("Timer.fired", only="Radio") == []
