@@ -246,3 +246,11 @@ def test_the_mean_cycles_of_float_arithmetic(calculators, spread):
     for expression, most in zip(ARITHMETIC, [300, 300, 300, 1000], strict=True):
         mote(expression, a, b)
         assert mote.cycles - loop <= most, expression
+
+
+def test_adding_a_float_that_is_too_small_to_count_is_no_slower_than_one_that_counts(calculators):
+    mote, cycles = calculators["float"], []
+    for gap in (1, 31, 111):
+        assert mote("a + b", [1.0], [2.0**-gap]) == np.float32(1 + 2.0**-gap)
+        cycles.append(mote.cycles)
+    assert max(cycles) == cycles[0]
