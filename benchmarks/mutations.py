@@ -1,6 +1,6 @@
 """How many one-line changes to nesc/ the tests catch.
 
-    .venv/bin/python benchmarks/mutations.py --seed 3 --count 100
+    .venv/bin/python benchmarks/mutations.py --seed 4 --count 100
     .venv/bin/python benchmarks/mutations.py --known
 
 A change that does not compile is drawn again. One in a file that no test builds is "unbuilt",
@@ -90,7 +90,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=4)
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--files", default="", help="change only files whose path matches this")
     parser.add_argument("--known", action="store_true", help="put in the known bugs instead")
