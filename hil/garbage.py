@@ -1,5 +1,6 @@
 """How often Python looks for cyclic garbage, in the processes that motehil starts."""
 
+import atexit
 import gc
 
 ALLOCATIONS = 50_000
@@ -8,3 +9,4 @@ ALLOCATIONS = 50_000
 
 def collect_less_often() -> None:
     gc.set_threshold(ALLOCATIONS)
+    atexit.register(gc.freeze)  # a last search on the way out would take 0.3 s

@@ -1,5 +1,6 @@
 """The pytest plugin: options and fixtures. The rest is imported only when a test needs a rack."""
 
+import gc
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -59,6 +60,11 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     if config.option.motehil_run or any("rack" in getattr(i, "fixturenames", ()) for i in items):
         _lending(config)
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    if session.config.option.motehil_run:
+        gc.freeze()  # what has been imported stays, and pytest searches it again as it ends
 
 
 def _project(config: pytest.Config) -> Path | None:
