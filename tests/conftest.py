@@ -5,12 +5,17 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
-
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+
+
+def pytest_pycollect_makemodule(module_path):
+    """Seeds the property tests. `flash test` has none, and is spared the import."""
+    if module_path.parent.name != "rack":
+        from hypothesis import settings
+
+        settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+        settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
