@@ -16,6 +16,8 @@ from hil.firmware.shared_hardware import explain_sharing
 from hil.firmware.toolchain import CLANG, LIBC
 
 _FLAGS = "-Os -w -fgnu89-inline -fno-strict-aliasing -ffunction-sections -fdata-sections"
+# The MSP430 has no conditional move, so LLVM's ways of avoiding a branch make more code, not less.
+_KEEP_BRANCHES = "-mllvm -two-entry-phi-node-folding-threshold=0 -mllvm -bonus-inst-threshold=0"
 _AS_GCC_ALLOWS = "-Wno-return-type"  # `return;` in a function that has a value
 _DEBUG_INFORMATION = ("-g", "-gdwarf-4")  # it changes no instruction
 _INLINE_ASSEMBLY_OR_SUBTRACTION = re.compile(
@@ -95,7 +97,8 @@ def compile_and_link(
 
 
 def _clang(folder: Path, *words: str) -> str:
-    done = toolchain.run([*CLANG, *_FLAGS.split(), _AS_GCC_ALLOWS, f"-I{LIBC}", *words], folder)
+    flags = [*_FLAGS.split(), *_KEEP_BRANCHES.split(), _AS_GCC_ALLOWS, f"-I{LIBC}"]
+    done = toolchain.run([*CLANG, *flags, *words], folder)
     if done.returncode:
         raise BuildError(f"The firmware does not compile:\n{done.stdout.strip()}")
     return done.stdout
