@@ -10,6 +10,8 @@ AM_BEACON, AM_DATA, AM_FORGE = 0x70, 0x71, 7
 PULL = 0x80
 FRAME_S = 0.025
 """For the serial line, the backoff and the air."""
+TURNAROUND_S = 0.0003
+"""Two radios that begin within this time do not sense each other."""
 
 
 class Sent(NamedTuple):
@@ -40,14 +42,19 @@ class Forger:
 
     def __init__(self, network, run, id, target):
         self.id, self.target, self.run = id, target, run
-        self._network = network
+        self._network, self._frames = network, []
         network.start_capture()
 
     def send(self, source, destination, am_type, payload, power=31, wait=FRAME_S):
+        """Sends it again if the target began a frame at that moment, and so could not hear it."""
         envelope = struct.pack(">HHBB", source, destination, am_type, power)
         request = framing.Request(0, framing.Packet(AM_FORGE, envelope + bytes(payload)))
         self._network.boards[self.id].write(framing.encode(request))
         self.run(wait)
+        self._frames += (new := self._network.take_frames())
+        ours, theirs = ([f.time for f in new if f.mote == id] for id in (self.id, self.target))
+        if ours and any(abs(ours[-1] - time) < TURNAROUND_S for time in theirs):
+            self.send(source, destination, am_type, payload, power, wait)
 
     def beacon(self, source, etx, sequence=0, parent=0, options=0):
         payload = struct.pack(">BBBHH", 0, sequence % 256, options, parent, etx)
@@ -59,7 +66,8 @@ class Forger:
 
     def take_frames(self):
         """All that the target has sent since the last call, with its acknowledgements."""
-        return [frame for frame in self._network.take_frames() if frame.mote == self.target]
+        frames, self._frames = self._frames + self._network.take_frames(), []
+        return [frame for frame in frames if frame.mote == self.target]
 
     def take(self, am_type):
         """The target's messages of that type since the last call. Others are dropped."""
