@@ -21,8 +21,9 @@ implementation {
   /* Each frame from a neighbour earns its turn so many more rounds of listening. */
   enum { CREDIT = 4, MOST_CREDIT = 16, UNHEARD = 0x80 };
 
-  uint32_t wishes[WISHES];
+  uint32_t wishes[WISHES]; /* when each ends, or 0 for none */
   uint8_t turns[TURNS];
+  uint8_t *turnsEnd = turns; /* no turn from here on is listened to */
   uint8_t silentRounds, starts;
   bool enabled, isOn, isChanging, settling, acknowledged, surveyNext;
 
@@ -34,17 +35,20 @@ implementation {
     return settling || !call Round.isScheduled() || call RootControl.isRoot();
   }
 
-  /* An old wish is brought up to now, or it would lie in the future once the clock had wrapped. */
+  /* An old wish is dropped, or it would lie in the future once the clock had wrapped. */
   uint16_t longestWish(uint32_t now) {
     uint16_t longest = 0;
     uint32_t *wish;
 
     for (wish = wishes; wish != wishes + WISHES; wish++) {
-      uint32_t left = *wish - now;
+      uint32_t left;
 
-      if (left > UINT16_MAX)
-        *wish = now;
-      else if (left > longest)
+      if (!*wish)
+        continue;
+      left = *wish - now;
+      if (left - 1 >= UINT16_MAX)
+        *wish = 0;
+      else if ((uint16_t)left > longest)
         longest = left;
     }
     return longest;
@@ -66,9 +70,9 @@ implementation {
     }
     /* Times count down to the start of forwarding. */
     passed = (left < 0x2000 ? (int16_t)left : 0x2000) + TURN_TIME + LATENESS + guard;
-    for (turn = turns; turn != turns + TURNS && (begins >= passed || !(*turn & wanted)); turn++)
+    for (turn = turns; turn != turnsEnd && !((*turn & wanted) && begins < passed); turn++)
       begins -= TURN_TIME;
-    if (turn == turns + TURNS)
+    if (turn == turnsEnd)
       begins = 0, guard /= 2;
     else
       ends = begins - TURN_TIME - LATENESS - guard;
@@ -81,7 +85,7 @@ implementation {
     int32_t wait = -(int32_t)longestWish(now);
     bool wanted = enabled;
 
-    settling &= wishes[SETTLING] != now;
+    settling &= wishes[SETTLING] != 0;
     if (!wait && !call Listening.isConstant())
       wait = nextWindow();
     if (wait)
@@ -110,12 +114,12 @@ implementation {
   event void Radio.stopDone(error_t result) { changed(FALSE); }
 
   command void Awake.keep[uint8_t user](uint16_t milliseconds) __attribute__((noinline)) {
-    wishes[user] = call Timer.getNow() + milliseconds;
+    wishes[user] = call Timer.getNow() + milliseconds ?: 1;
     post decide();
   }
 
   command void Awake.extend[uint8_t user](uint16_t milliseconds) __attribute__((noinline)) {
-    if (wishes[user] - call Timer.getNow() - milliseconds > UINT16_MAX)
+    if (!wishes[user] || wishes[user] - call Timer.getNow() - milliseconds > UINT16_MAX)
       call Awake.keep[user](milliseconds);
   }
 
@@ -123,18 +127,25 @@ implementation {
     uint8_t *turn = &turns[turnOf(source)], credit = *turn & ~UNHEARD;
 
     *turn = credit < MOST_CREDIT ? credit + CREDIT : credit;
+    if (turn >= turnsEnd)
+      turnsEnd = turn + 1;
     silentRounds = 0;
-    post decide();
+    if (!call Listening.isConstant())
+      post decide();
   }
 
   event void Round.began() {
     uint8_t *turn;
 
-    for (turn = turns; turn != turns + TURNS; turn++) {
+    if (surveyNext)
+      turnsEnd = turns + TURNS;
+    for (turn = turns; turn != turnsEnd; turn++) {
       uint8_t credit = *turn & ~UNHEARD;
 
       *turn = credit ? (credit - 1) | UNHEARD : surveyNext ? UNHEARD : 0;
     }
+    while (turnsEnd != turns && !turnsEnd[-1])
+      turnsEnd--;
     surveyNext = acknowledged = FALSE;
     post decide();
   }

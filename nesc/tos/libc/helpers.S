@@ -57,9 +57,14 @@ function __mspabi_mpyl_hw
   ret
 end __mspabi_mpyl_hw
 
-; Also leaves the remainder in r14. A quotient that fits in a byte takes half the steps.
+; Also leaves the remainder in r14. A quotient of 0 takes no steps, and one that fits in a byte half.
 function __mspabi_divu
-  mov #8, r15
+  cmp r13, r12
+  jhs 4f
+  mov r12, r14
+  clr r12
+  ret
+4:mov #8, r15
   swpb r12
   mov.b r12, r14
   xor r14, r12

@@ -26,24 +26,26 @@ implementation {
     return SUCCESS;
   }
 
-  command bool Scheduler.runNextTask() __attribute__((noinline)) {
-    uint8_t id;
-    atomic {
-      if (first == free) return FALSE;
-      id = ring[first];
-      first = (first + 1) % SLOTS;
-      waiting[id] = FALSE;
-    }
-    signal TaskBasic.runTask[id]();
+  /* The tasks are inlined here, so this saves many registers: once, and not for each task. */
+  bool run(bool forever) __attribute__((noinline)) {
+    do {
+      uint8_t id;
+      atomic {
+        while (first == free) {
+          if (!forever) return FALSE;
+          call McuSleep.sleep();
+        }
+        id = ring[first];
+        first = (first + 1) % SLOTS;
+        waiting[id] = FALSE;
+      }
+      signal TaskBasic.runTask[id]();
+    } while (forever);
     return TRUE;
   }
 
-  command void Scheduler.taskLoop() {
-    for (;;) {
-      atomic while (first == free) call McuSleep.sleep();
-      call Scheduler.runNextTask();
-    }
-  }
+  command bool Scheduler.runNextTask() { return run(FALSE); }
+  command void Scheduler.taskLoop() { run(TRUE); }
 
   default event void TaskBasic.runTask[uint8_t id]() {}
 }

@@ -15,7 +15,7 @@ implementation {
   enum { MILLIS_PER_WRAP = 2048, TICKS_PER_MILLI = 32, TBIV_CCR2 = 4, TBIV_WRAP = 14 };
   enum { CHANNELS_ARE_LENT = uniqueCount(UQ_TIMER_B_CHANNELS) > 0 };
 
-  /* Its first value lies in flash, so that a test can start the clock just short of its wrap. */
+  /* A multiple of MILLIS_PER_WRAP. It starts from flash, so that a test can set it near its wrap. */
   uint32_t millisAtWrap __attribute__((section(".data.millisAtWrap")));
   uint32_t alarmDue;
   bool alarmIsSet;
@@ -27,9 +27,9 @@ implementation {
   async command uint32_t MilliTime.get() __attribute__((noinline)) {
     atomic {
       uint16_t ticks = crystalTicks();
-      uint16_t millis = ticks / TICKS_PER_MILLI;
-      if (wrapIsPending(ticks)) millis += MILLIS_PER_WRAP;
-      return millisAtWrap + millis;
+      uint32_t millis = millisAtWrap | ticks / TICKS_PER_MILLI;
+      if (__builtin_expect(wrapIsPending(ticks), FALSE)) millis += MILLIS_PER_WRAP;
+      return millis;
     }
   }
 
@@ -90,7 +90,7 @@ implementation {
     } else if (cause == TBIV_WRAP) {
       atomic {
         millisAtWrap += MILLIS_PER_WRAP;
-        if (alarmIsSet) arm();
+        if (alarmIsSet && (int32_t)(alarmDue - millisAtWrap) < 2 * MILLIS_PER_WRAP) arm();
       }
       signal CrystalClock.wrapped();
       signal Channel.fired[TBIV_WRAP / 2]();

@@ -6,7 +6,8 @@ generic module TimersP(typedef precision_tag, int count) {
   uses interface TimerDeadline as Deadline;
 }
 implementation {
-  enum { LONGEST_ALARM = 0x40000000 };
+  /* A longer wait goes in legs, so that the search for the soonest timer needs only 16 bits. */
+  enum { LONGEST_ALARM = UINT16_MAX };
 
   typedef struct {
     uint32_t t0, dt;
@@ -14,59 +15,96 @@ implementation {
   } countdown_t;
 
   countdown_t timers[count];
+  /* It ends no later than any timer. One that is stopped may leave it early, which is harmless. */
+  countdown_t alarm;
+  bool firing;
+
+  /* dt - (now - t0), held to 0 and LONGEST_ALARM. In assembly, since clang takes twice as long. */
+  uint16_t timeLeft(const countdown_t *timer, uint32_t now) {
+    uint16_t low = timer->dt, high = timer->dt >> 16, elapsedLow = now, elapsedHigh = now >> 16;
+    __asm__("sub @%4, %2\n subc 2(%4), %3\n sub %2, %0\n subc %3, %1\n"
+            "jc 1f\n clr %0\n jmp 2f\n 1: jeq 2f\n mov #-1, %0\n 2:"
+            : "+&r"(low), "+&r"(high), "+&r"(elapsedLow), "+&r"(elapsedHigh)
+            : "r"(timer)
+            : "r2", "memory");
+    return low;
+  }
+
+  /* The first timer from that one on to have ended. Those before it bring the alarm forward. */
+  countdown_t *nextEnded(countdown_t *timer, uint32_t now) __attribute__((noinline)) {
+    uint16_t soonest = timeLeft(&alarm, now), left;
+    for (; timer != timers + count; timer++) {
+      if (!timer->running) continue;
+      if (!(left = timeLeft(timer, now))) break;
+      if (left < soonest) soonest = left;
+    }
+    alarm.t0 = now;
+    alarm.dt = soonest;
+    return timer;
+  }
+
+  task void fireAndRearm();
+
+  void include(countdown_t *timer, uint32_t now) __attribute__((noinline)) {
+    uint16_t left = timeLeft(timer, now), soonest = timeLeft(&alarm, now);
+    timer->running = TRUE;
+    if (!left || !soonest) {
+      post fireAndRearm();
+    } else if (left < soonest) {
+      alarm.t0 = now;
+      alarm.dt = left;
+      if (!firing) call Deadline.set(now + left);
+    }
+  }
 
   task void fireAndRearm() __attribute__((noinline)) {
     uint32_t now = call Deadline.now();
-    uint32_t soonest = LONGEST_ALARM;
     countdown_t *timer = timers;
-    bool fired = FALSE;
-    uint8_t id;
-    for (id = 0; id < count; id++, timer++) {
-      uint32_t elapsed;
-      if (!timer->running) continue;
-      elapsed = now - timer->t0;
-      if (elapsed < timer->dt) {
-        if (timer->dt - elapsed < soonest) soonest = timer->dt - elapsed;
-        continue;
+    alarm.t0 = now;
+    alarm.dt = LONGEST_ALARM;
+    firing = TRUE;
+    while ((timer = nextEnded(timer, now)) != timers + count) {
+      timer->running = FALSE;
+      if (!timer->oneShot) {
+        timer->t0 += timer->dt;
+        include(timer, now);
       }
-      if (timer->oneShot) timer->running = FALSE;
-      else timer->t0 += timer->dt;
-      signal Timer.fired[id]();
-      fired = TRUE;
+      signal Timer.fired[timer++ - timers]();
       /* The handler may have started a timer, whose t0 must not lie after `now`. */
       now = call Deadline.now();
     }
-    if (fired) post fireAndRearm();
-    else call Deadline.set(now + soonest);
+    firing = FALSE;
+    call Deadline.set(alarm.t0 + alarm.dt);
   }
 
   async event void Deadline.reached() { post fireAndRearm(); }
 
-  void start(countdown_t *timer, uint32_t t0, uint32_t dt) __attribute__((noinline)) {
+  void startAt(countdown_t *timer, uint32_t t0, uint32_t dt) __attribute__((noinline)) {
     timer->t0 = t0;
     timer->dt = dt;
-    timer->running = TRUE;
-    post fireAndRearm();
+    include(timer, call Deadline.now());
+  }
+
+  void start(countdown_t *timer, uint32_t dt) __attribute__((noinline)) {
+    timer->dt = dt;
+    include(timer, timer->t0 = call Deadline.now());
+  }
+
+  countdown_t *timerOf(uint8_t id, bool oneShot) {
+    timers[id].oneShot = oneShot;
+    return &timers[id];
   }
 
   command void Timer.startPeriodicAt[uint8_t id](uint32_t t0, uint32_t dt) {
-    timers[id].oneShot = FALSE;
-    start(&timers[id], t0, dt);
+    startAt(timerOf(id, FALSE), t0, dt);
   }
 
   command void Timer.startOneShotAt[uint8_t id](uint32_t t0, uint32_t dt) {
-    timers[id].oneShot = TRUE;
-    start(&timers[id], t0, dt);
+    startAt(timerOf(id, TRUE), t0, dt);
   }
 
-  command void Timer.startPeriodic[uint8_t id](uint32_t dt) {
-    call Timer.startPeriodicAt[id](call Deadline.now(), dt);
-  }
-
-  command void Timer.startOneShot[uint8_t id](uint32_t dt) {
-    call Timer.startOneShotAt[id](call Deadline.now(), dt);
-  }
-
+  command void Timer.startPeriodic[uint8_t id](uint32_t dt) { start(timerOf(id, FALSE), dt); }
+  command void Timer.startOneShot[uint8_t id](uint32_t dt) { start(timerOf(id, TRUE), dt); }
   command void Timer.stop[uint8_t id]() { timers[id].running = FALSE; }
   command bool Timer.isRunning[uint8_t id]() { return timers[id].running; }
   command bool Timer.isOneShot[uint8_t id]() { return timers[id].oneShot; }

@@ -1,5 +1,7 @@
 """TEP 102's adaptors, and the registers of the timers' channels."""
 
+import random
+
 import pytest
 
 from tests.runtime.isolated.part import SUCCESS
@@ -164,19 +166,47 @@ def test_a_counter_runs_at_its_rate(isolate, name, hertz):
 
 
 def test_many_timers_share_one_deadline_across_the_clocks_wrap(isolate):
-    part, start = isolate("new TimersP(TMilli, 3)"), 2**32 - 100_000
+    part, start = isolate("new TimersP(TMilli, 3)"), 2**32 - 10_000
 
     def at(time, *call):
+        """The timers that fired, and the deadline if it was set."""
         part.answers["Deadline.now"] = (start + time) % 2**32
-        *fired, (_, due) = part.does(*call or ["Deadline.reached"])
-        return [id for _, id in fired], (due - start) % 2**32
+        calls = part.does(*call or ["Deadline.reached"])
+        dues = [(due - start) % 2**32 for name, due in calls if name == "Deadline.set"]
+        return [id for name, id in calls if name == "Timer.fired"], dues[-1] if dues else None
 
-    assert at(0, "Timer.startOneShot", 0, 2**31) == ([], 2**30)
-    assert at(0, "Timer.startPeriodic", 2, 70_000) == ([], 70_000)
-    assert at(5, "Timer.startOneShotAt", 1, start, 150_000) == at(69_999) == ([], 70_000)
-    assert [at(70_000), at(210_001)] == [([2], 140_000), ([1, 2, 2], 280_000)]
+    assert at(0, "Timer.startOneShot", 0, 2**31) == ([], 65_535)
+    assert at(0, "Timer.startPeriodic", 2, 7000) == at(6999) == ([], 7000)
+    assert at(6999, "Timer.startOneShotAt", 1, start, 15_000) == ([], None)
+    assert [at(7000), at(21_001)] == [([2], 14_000), ([1, 2, 2], 28_000)]
     facts = ("isRunning", "isOneShot", "gett0", "getdt")
-    assert [part(f"Timer.{name}", 2) for name in facts] == [True, False, 110_000, 70_000]
-    assert [part(f"Timer.{name}", 1) for name in facts] == [False, True, start, 150_000]
+    assert [part(f"Timer.{name}", 2) for name in facts] == [True, False, 11_000, 7000]
+    assert [part(f"Timer.{name}", 1) for name in facts] == [False, True, start, 15_000]
     part("Timer.stop", 2)
-    assert at(2**30 + 9) == ([], 2**31) and part("Timer.getNow", 0) == 2**30 + 9 - 100_000
+    assert at(2**30) == ([], 2**30 + 65_535) and part("Timer.getNow", 0) == 2**30 - 10_000
+    assert [at(2**31 - 9), at(2**31)] == [([], 2**31), ([0], 2**31 + 65_535)]
+
+
+def test_each_timer_fires_at_its_time_whatever_the_others_do(isolate):
+    part, chance = isolate("new TimersP(TMilli, 4)"), random.Random(1)
+    now, deadline, ends, periods = 2**32 - 200_000, None, {}, {}
+    for _ in range(400):
+        id, dt = chance.randrange(4), chance.choice([0, 1, 9, 65_535, 65_536, 70_000, 200_000])
+        then = now + chance.choice([0, 1, 5000, 100_000])
+        if deadline is not None and deadline <= then:
+            now, call = deadline, ["Deadline.reached"]
+        elif (kind := chance.choice(["stop", "startOneShot", "startPeriodic"])) == "stop":
+            now, call = then, ["Timer.stop", id]
+            ends.pop(id, None)
+        else:
+            periods[id] = dt + 1 if kind == "startPeriodic" else 0
+            now, call = then, [f"Timer.{kind}", id, periods[id] or dt]
+            ends[id] = now + call[-1]
+        part.answers["Deadline.now"] = now % 2**32
+        for name, value in part.does(*call):
+            if name == "Deadline.set":
+                deadline = now + (value - now) % 2**32
+            else:
+                assert ends.pop(value) == now
+                ends |= {value: now + periods[value]} if periods[value] else {}
+        assert all(now < deadline <= end for end in ends.values())
