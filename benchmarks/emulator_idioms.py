@@ -17,7 +17,9 @@ from hil.emulator.mcu import steps as ways
 from hil.firmware.image import load_image
 from hil.tasks._emulation import on_grid, run
 
-MOTES, SPACING_M, FOLLOWED, SETTLING_S, LONGEST_S = 9, 3.5, 4, 70, 2000
+MOTES, SPACING_M, FOLLOWED = 9, 3.5, 4
+# A network runs other code while it builds its tree or learns, and most of its life comes after.
+SETTLING_S, LONGEST_S = 6000, 8000
 INSTRUCTIONS = 400_000
 # Each adds about 4 ms to the build.
 STEPS_IN_ALL = 1500
