@@ -15,7 +15,8 @@ implementation {
   } countdown_t;
 
   countdown_t timers[count];
-  /* It ends no later than any timer. One that is stopped may leave it early, which is harmless. */
+  /* It ends no later than any timer. One that is stopped may leave it early, which is harmless.
+     Each use is atomic, since programs do start timers in interrupts, and TinyOS bears that. */
   countdown_t alarm;
   bool firing;
 
@@ -30,51 +31,57 @@ implementation {
     return low;
   }
 
+  void setAlarm(uint32_t now, uint16_t left) {
+    alarm.t0 = now;
+    alarm.dt = left;
+  }
+
   /* The first timer from that one on to have ended. Those before it bring the alarm forward. */
   countdown_t *nextEnded(countdown_t *timer, uint32_t now) __attribute__((noinline)) {
-    uint16_t soonest = timeLeft(&alarm, now), left;
+    uint16_t soonest = LONGEST_ALARM, left;
     for (; timer != timers + count; timer++) {
       if (!timer->running) continue;
       if (!(left = timeLeft(timer, now))) break;
       if (left < soonest) soonest = left;
     }
-    alarm.t0 = now;
-    alarm.dt = soonest;
+    atomic if (soonest < timeLeft(&alarm, now)) setAlarm(now, soonest);
     return timer;
   }
 
   task void fireAndRearm();
 
-  void include(countdown_t *timer, uint32_t now) __attribute__((noinline)) {
-    uint16_t left = timeLeft(timer, now), soonest = timeLeft(&alarm, now);
+  /* While timers fire, the deadline lags behind the alarm. But a handler may wait for a timer. */
+  void include(countdown_t *timer, uint32_t now, bool rearms) __attribute__((noinline)) {
+    uint16_t left = timeLeft(timer, now);
     timer->running = TRUE;
-    if (!left || !soonest) {
-      post fireAndRearm();
-    } else if (left < soonest) {
-      alarm.t0 = now;
-      alarm.dt = left;
-      if (!firing) call Deadline.set(now + left);
+    atomic {
+      uint16_t soonest = timeLeft(&alarm, now);
+      if (!left || !soonest) {
+        post fireAndRearm();
+      } else if (left < soonest || firing) {
+        setAlarm(now, left < soonest ? left : soonest);
+        if (rearms) call Deadline.set(now + alarm.dt);
+      }
     }
   }
 
   task void fireAndRearm() __attribute__((noinline)) {
     uint32_t now = call Deadline.now();
     countdown_t *timer = timers;
-    alarm.t0 = now;
-    alarm.dt = LONGEST_ALARM;
-    firing = TRUE;
+    atomic setAlarm(now, LONGEST_ALARM);
     while ((timer = nextEnded(timer, now)) != timers + count) {
+      firing = TRUE;
       timer->running = FALSE;
       if (!timer->oneShot) {
         timer->t0 += timer->dt;
-        include(timer, now);
+        include(timer, now, FALSE);
       }
       signal Timer.fired[timer++ - timers]();
       /* The handler may have started a timer, whose t0 must not lie after `now`. */
       now = call Deadline.now();
     }
     firing = FALSE;
-    call Deadline.set(alarm.t0 + alarm.dt);
+    atomic call Deadline.set(alarm.t0 + alarm.dt);
   }
 
   async event void Deadline.reached() { post fireAndRearm(); }
@@ -82,12 +89,12 @@ implementation {
   void startAt(countdown_t *timer, uint32_t t0, uint32_t dt) __attribute__((noinline)) {
     timer->t0 = t0;
     timer->dt = dt;
-    include(timer, call Deadline.now());
+    include(timer, call Deadline.now(), TRUE);
   }
 
   void start(countdown_t *timer, uint32_t dt) __attribute__((noinline)) {
     timer->dt = dt;
-    include(timer, timer->t0 = call Deadline.now());
+    include(timer, timer->t0 = call Deadline.now(), TRUE);
   }
 
   countdown_t *timerOf(uint8_t id, bool oneShot) {
