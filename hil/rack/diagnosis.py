@@ -50,7 +50,8 @@ def _state(image: Image, snapshots: list[Snapshot]) -> str | None:
 
 
 def _is_in_a_task(trace: Backtrace) -> bool:
-    return any(call.function.endswith((".runNextTask", ".Boot.booted")) for call in trace)
+    starts = (".runTask", ".runNextTask", ".Boot.booted")
+    return any(call.function.endswith(starts) for call in trace)
 
 
 def _usual(traces: list[Backtrace]) -> Backtrace:

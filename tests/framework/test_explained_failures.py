@@ -29,12 +29,13 @@ DECLARATIONS = """
     }
     if (planted == 6) WDTCTL = 0; /* reset */
     if (planted == 7) ME2 = 0;
+    if (planted == 9) while (!never) __asm__ volatile("bis #0x18, r2"); /* asleep */
     due += history[counts & 3];
   }
 """
 TESTS = """
 import pytest
-FAULTS = ["none", "hang", "deaf", "overflow", "overrun", "race", "reset", "mute", "busy"]
+FAULTS = ["none", "hang", "deaf", "overflow", "overrun", "race", "reset", "mute", "busy", "asleep"]
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_(rack, fault):
@@ -85,7 +86,7 @@ def starter(tmp_path_factory, motehil):
 
 
 def test_the_firmware_is_blamed_and_never_the_rack(starter):
-    assert starter.first.returncode == 1 and "FAILED: 8 failed, 1 passed" in starter.first.stdout
+    assert starter.first.returncode == 1 and "FAILED: 9 failed, 1 passed" in starter.first.stdout
     assert "its firmware is the cause" in starter.messages["mute"]
     assert "cable" not in starter.first.stdout
 
@@ -102,6 +103,7 @@ def test_a_failed_assertion_is_summed_up_with_the_mote_that_is_stuck(starter):
     [
         ("hang", "Mote 1 is spinning in ThermometerC.misbehave"),
         ("deaf", "Mote 1 is stuck with interrupts off in ThermometerC.misbehave"),
+        ("asleep", "Mote 1 is asleep in the middle of a task in ThermometerC.misbehave"),
         ("overflow", "the stack grew into the data"),
         ("reset", "It rebooted."),
     ],

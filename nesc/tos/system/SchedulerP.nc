@@ -26,6 +26,9 @@ implementation {
     return SUCCESS;
   }
 
+  /* By this name in a backtrace, the host tells that a mote is in the middle of a task. */
+  void runTask(uint8_t id) { signal TaskBasic.runTask[id](); }
+
   /* The tasks are inlined here, so this saves many registers: once, and not for each task. */
   bool run(bool forever) __attribute__((noinline)) {
     do {
@@ -39,7 +42,7 @@ implementation {
         first = (first + 1) % SLOTS;
         waiting[id] = FALSE;
       }
-      signal TaskBasic.runTask[id]();
+      runTask(id);
     } while (forever);
     return TRUE;
   }
