@@ -1,48 +1,11 @@
-; IEEE 754 `float`, rounded to nearest even, with subnormal numbers. Operands come in r13:r12 and
-; r15:r14, and the result goes in r13:r12.
-;
-; An unpacked number is digits / 2^31 * 2^(exponent - 127), with 32 bits of digits. Their lowest
-; bit is set if any below it was dropped. An operation saves r10 and r9, and ends in __float_pack
-; with its digits in r13:r12, its exponent in r10 and its sign in the top bit of r11.
+; Arithmetic on `float`, rounded to nearest even, with subnormal numbers.
 
-#include "assembly.h"
-
-#define SIGN 0x8000
-#define INFINITE 0x7f80 /* the high word, less the sign */
-#define QUIET_NAN 0x7fc0
-
-.macro begin
-  push r10
-  push r9
-.endm
-
-.macro finish
-  pop r9
-  pop r10
-  ret
-.endm
+#include "float_assembly.h"
 
 .macro exchange a, b
   xor \a, \b
   xor \b, \a
   xor \a, \b
-.endm
-
-; Zero and subnormal numbers get the exponent 1, and no leading bit.
-.macro unpack high, low, exponent
-  mov \high, \exponent
-  xor.b \low, \high
-  xor \low, \high
-  swpb \high
-  mov.b \low, \low
-  swpb \low
-  rla \exponent
-  swpb \exponent
-  and #0xff, \exponent
-  jz 8f
-  bis #0x8000, \high
-  dec \exponent
-8:inc \exponent
 .endm
 
 ; Shifts until the top bit is set. The digits are not zero.
@@ -349,104 +312,3 @@ function __mspabi_divf
   pop r8
   br #__float_pack
 end __mspabi_divf
-
-; Carry is set for a NaN.
-.macro test_nan high, low
-  mov \high, r11
-  cmp #1, \low
-  rlc r11
-  cmp #2 * INFINITE + 1, r11
-.endm
-
-function __unordsf2
-  test_nan r13, r12
-  jc 1f
-  test_nan r15, r14
-1:clr r13
-  clr r12
-  adc r12
-  ret
-end __unordsf2
-
-; Turns sign and size into two's complement, in which both zeros are the same.
-.macro as_integer high, low
-  tst \high
-  jge 9f
-  xor #0x7fff, \high
-  inv \low
-  inc \low
-  adc \high
-9:
-.endm
-
-; Gives -1, 0 or 1. A NaN counts as greater: the build turns `a > b` into `b < a`.
-function __mspabi_cmpf
-  test_nan r13, r12
-  jc 2f
-  test_nan r15, r14
-  jc 2f
-  as_integer r13, r12
-  as_integer r15, r14
-  cmp r15, r13
-  jl 1f
-  jne 2f
-  sub r14, r12
-  jlo 1f
-  jne 2f
-  clr r13
-  ret
-1:mov #-1, r12
-  mov #-1, r13
-  ret
-2:mov #1, r12
-  clr r13
-  ret
-end __mspabi_cmpf
-
-.macro negate_if_signed
-  tst r11
-  jge 9f
-  inv r12
-  inv r13
-  inc r12
-  adc r13
-9:
-.endm
-
-.macro from_integer name, sign
-function \name
-  begin
-  mov \sign, r11
-  negate_if_signed
-  mov #127 + 31, r10
-  br #__float_pack
-end \name
-.endm
-
-from_integer __mspabi_fltlif, r13
-from_integer __mspabi_fltulf, #0
-
-; C leaves a value that does not fit undefined. Here one of 2^32 or more gives 0.
-function __mspabi_fixfli
-  mov r13, r11
-  unpack r13, r12, r15
-  mov #127 + 31, r14
-  sub r15, r14
-  cmp #32, r14
-  jlo 1f
-  clr r12
-  clr r13
-  ret
-1:bit #16, r14
-  jz 2f
-  mov r13, r12
-  clr r13
-2:and #15, r14
-  call #__mspabi_srll
-  negate_if_signed
-  ret
-end __mspabi_fixfli
-
-function __mspabi_fixful
-  br #__mspabi_fixfli
-end __mspabi_fixful
