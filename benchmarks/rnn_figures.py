@@ -88,6 +88,18 @@ def dying_together(play, celsius, learning, day, rounds):
     return np.concatenate(hot).mean(), np.concatenate(healthy).mean()
 
 
+def pinned_together(play, celsius, learning, rounds):
+    """The share flagged of 300 readings, where all or most motes jump to an end of the range."""
+    rng, shares = np.random.default_rng(7), []
+    for end in (TOP, COLDEST) * rounds:
+        start, motes = rng.integers(learning, len(celsius) - 300), celsius.shape[1]
+        pinned = rng.permutation(motes) < rng.integers(motes // 2 + 1, motes + 1)
+        table = celsius[: start + 300].copy()
+        table[start:, pinned] = end
+        shares.append(flags(play, table, learning)[start:, pinned].mean())
+    return np.mean(shares)
+
+
 def events_withdrawn(play, runs):
     """The share of sharp events, which reach the motes in turn, that leave no alarm confirmed."""
     rng, clear = np.random.default_rng(5), []
@@ -178,6 +190,7 @@ def figures(play, library, intel, effort=5):
     return found | {
         "dying together: past 40 °C flagged, %": 100 * hot,
         "dying together: healthy flagged, %": 100 * healthy,
+        "pinned together: flagged, %": 100 * pinned_together(play, intel, 2880, 2 * effort),
         "events withdrawn, %": 100 * events_withdrawn(play, 50 * effort),
         "thermostat: named rightly, %": 100 * (named.kind == named.named).mean(),
     }

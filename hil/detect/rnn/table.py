@@ -25,6 +25,8 @@ Words = NDArray[np.uint16]
 FULL_SCALE = 16383
 COLDEST = -39.6
 TRACE_WIDTH = 57
+# A mote distrusts the ends of its sensor's range, which mean nothing for another quantity.
+_CLEAR_OF_THE_ENDS = (250, FULL_SCALE - 1000)
 # The value that is 0 counts, and the counts to a degree.
 _SCALES = {
     "celsius": (COLDEST, 100),
@@ -124,7 +126,7 @@ def to_counts(
     """Values as the SHT11 counts them. One that it could not give becomes a failed read."""
     if unit == "other":
         origin, per_unit = _scale(values[:train_rows])
-        counts = np.rint((values - origin) * per_unit).clip(0, FULL_SCALE)
+        counts = np.rint((values - origin) * per_unit).clip(*_CLEAR_OF_THE_ENDS)
         counts[np.isinf(values)] = READING_FAILED
     else:
         origin, per_unit = _SCALES[unit]

@@ -82,6 +82,17 @@ bool isEvent() {
          change > 2 * size(signals[QUICK]);
 }
 
+/* Whether the reading has come to an end of the range as no air does. Real air does reach the bottom. */
+bool isPinned() {
+  int16_t excess = 0;
+
+  if (own > DETECTOR_FULL_SCALE - MAX_STEP)
+    excess = own - kept.highest.part.whole;
+  if (own < MAX_STEP / MARGIN)
+    excess = kept.accepted - own;
+  return excess > most(kept.threshold, MAX_STEP);
+}
+
 bool isFaulty() {
   int32_t score = nextRow(units, OUTPUT_BLOCKS);
   bool found = score > (kept.faultType == FAULT_TYPE_NOISE ? -SURE : 0), sure = score > SURE;
@@ -90,7 +101,7 @@ bool isFaulty() {
     findName();
   found = kept.faulty ? faultLasts(found, sure) : faultBegins(found, sure);
   atEvent = isEvent();
-  return found && !atEvent;
+  return (found && !atEvent) || isPinned();
 }
 
 #undef MEAN

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from hil.detect.rnn import FAULT_TYPES, Change, Heard, Judgement, Model
+from hil.detect.rnn import FAULT_TYPES, Change, Heard, Judgement, Model, Verdict
 from hil.detect.rnn.table import to_counts
 from hil.emulator import Network
 from hil.energy.trace import MARKER_BUSY, MARKER_TRAINING
@@ -125,6 +125,24 @@ def test_a_full_bank_replaces_its_oldest_new_entry(tmp_path, unknowing):
 
     names = [FAULT_TYPES[j.fault_type] for j in judgements if j.change == Change.CONFIRMED]
     assert names == ["new 1", "new 2", "new 3", "new 4", "new 1", "new 2", "new 1"]
+
+
+@pytest.mark.parametrize(
+    ("usual", "sound", "pinned", "threshold"),
+    [
+        (6000, 15383, 15384, 111),
+        (6000, 250, 249, 111),
+        (15000, 16000, 16001, 111),
+        (1200, 200, 199, 111),
+        (14000, 15500, 15501, 1500),
+    ],
+)
+def test_where_the_ends_of_the_range_begin(image, usual, sound, pinned, threshold):
+    def verdict(reading):
+        counts = np.repeat([[usual] * 4, [reading] * 4], [60, 1], axis=0)
+        return check(image, 40, threshold, rows_of(counts)).judgements[-1].verdict
+
+    assert (verdict(sound), verdict(pinned)) == (Verdict.GOOD, Verdict.FAULTY)
 
 
 def test_no_sample_costs_a_tenth_of_a_millijoule(image, room):

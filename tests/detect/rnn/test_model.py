@@ -185,6 +185,42 @@ def test_a_value_that_the_sensor_cannot_give_is_always_a_fault(room, impossible)
     assert (judge_table(celsius, 300) == (celsius == impossible)).all()
 
 
+@pytest.mark.parametrize("end", [-39.6, -38.4, 120, 122.15, 124.23])
+@pytest.mark.parametrize(("pinned", "motes"), [(8, 8), (6, 8), (2, 2), (1, 1)])
+def test_motes_that_jump_to_an_end_of_the_range_are_faulty_until_they_return(
+    room, pinned, motes, end
+):
+    celsius = room(np.sin(np.arange(1500) / 50), motes)
+    celsius[400:1200, :pinned] = end
+    flags = judge_table(celsius, 300)
+    assert flags[400:1200, :pinned].all()
+    assert flags[:, pinned:].sum() <= motes - pinned
+    assert not flags[1210:].any()
+
+
+def test_motes_that_all_run_away_alike_are_faulty_at_the_top(room):
+    celsius = room(np.interp(np.arange(900), [400, 500], [0, 110]), 4).clip(max=122.15)
+    assert judge_table(celsius, 300)[500:].all()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "samples"),
+    [(22, 80, 1), (22, -33, 1), (22, 105, 60), (22, -38, 60), (-30, -38, 1), (116, 119, 1)],
+    ids=["sauna", "freezer", "oven", "deep cold", "polar front", "learnt in an oven"],
+)
+def test_real_heat_and_cold_are_no_fault(room, before, after, samples):
+    celsius = room(np.interp(np.arange(700), [400, 400 + samples], [before, after]), 4)
+    celsius += before - celsius[0]
+    assert not judge_table(celsius, 300).any()
+
+
+@pytest.mark.parametrize("change", [-500, 500])
+def test_another_quantity_has_no_end_to_its_range(room, change):
+    values = room(np.sin(np.arange(500) / 50), 4)
+    values[400:] += change
+    assert not judge_table(values, 300, unit="other")[400:420].any()
+
+
 def test_a_wide_table_listens_to_the_columns_that_are_alike(room):
     air = np.sin(np.arange(600) / 20)
     celsius = np.hstack([room(3 * air, 8), room(-3 * air, 8)])[:, np.arange(16) * 7 % 16]

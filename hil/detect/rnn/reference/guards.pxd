@@ -25,5 +25,7 @@ cdef class Guards:
     cdef void _hold_offset(self, Sensor sensor, int voters, int score, int fault_type) noexcept nogil
     @cython.locals(moved=bint)
     cdef void _allow_event(self, Sensor sensor, int motion, Bank bank, int health) noexcept nogil
+    @cython.locals(excess=int)
+    cdef bint _is_pinned(self, Sensor sensor) noexcept nogil
     @cython.locals(is_shift=bint)
     cdef int checked_name(self, Sensor sensor, int name) noexcept nogil

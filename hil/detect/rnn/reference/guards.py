@@ -12,6 +12,7 @@ from hil.detect.rnn.reference.words import Words
 if not cython.compiled:
     from hil.detect.rnn.reference.arithmetic import (
         BROKEN,
+        FULL_SCALE,
         GAIN,
         MARGIN,
         MAX_STEP,
@@ -56,6 +57,7 @@ class Guards:
             self._hold_offset(sensor, neighbours.voters, bank.score, alarm.fault_type)
         if self.guarded:
             self._allow_event(sensor, neighbours.motion, bank, alarm.health)
+            self.faulty = self.faulty or self._is_pinned(sensor)
 
     def _begin_fault(
         self, sensor: Sensor, neighbours: Neighbours, bank: Bank, alarm: Alarm
@@ -120,6 +122,15 @@ class Guards:
         self.event = self.stir > 0 and health != BROKEN and moved
         if self.event:
             self.faulty = False
+
+    def _is_pinned(self, sensor: Sensor) -> bool:
+        """Real air does reach the bottom of the range, so there only a plunge counts."""
+        excess = 0
+        if sensor.y > FULL_SCALE - MAX_STEP:
+            excess = sensor.y - whole(sensor.highest)
+        if sensor.y < MAX_STEP // MARGIN:
+            excess = sensor.accepted - sensor.y
+        return excess > max(sensor.T, MAX_STEP)
 
     def checked_name(self, sensor: Sensor, name: int) -> int:
         """From step 9: where `fit` is clear, it decides between an offset and a gain."""
