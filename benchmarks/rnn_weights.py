@@ -12,10 +12,13 @@ from pathlib import Path
 from rnn_sites import TRAINING_SOURCES, sites
 
 from hil.detect.rnn.training.climates import Site
+from hil.detect.rnn.training.dice import Dice
 from hil.detect.rnn.training.fit import fit
+from hil.detect.rnn.training.naming import with_better_names
 from hil.firmware.weights import SHIPPED, read_weights, weights_text
 
 MADE_UP_STEPS, REAL_STEPS, FOLD_STEPS = 30_000, 20_000, 4000
+NAMING_RUNS = 2500
 KEPT = Path(__file__).resolve().parents[1] / "build" / "detector-weights"
 NOTE = (
     "The weights of the detector, as docs/reference/detector-arithmetic.md lays them out. "
@@ -42,27 +45,39 @@ def on_made_up_runs():
     return fit([], MADE_UP_STEPS, 0, None, show)
 
 
-def on_real_sites(data, start, steps, without=None):
-    """The second stage. The four pairs of TelosB motes are small, so the last stands for them."""
+def training_sites(data, without=None):
+    """The four pairs of TelosB motes are small, so the last stands for them."""
     chosen = {
         site.source: Site(site.celsius, site.period_s)
         for site in sites(data)
         if site.source in TRAINING_SOURCES and site.source != without
     }
-    return fit(list(chosen.values()), steps, 1, start, show)
+    return list(chosen.values())
+
+
+def on_real_sites(real, steps):
+    """The second stage."""
+    return fit(real, steps, 1, kept("made-up", on_made_up_runs), show)
+
+
+def with_names(real, start):
+    """The last stage."""
+    return with_better_names(Dice(2), real, start, NAMING_RUNS)
 
 
 def leaving_out(source, data):
     """Weights that no reading of that source has touched."""
     if source not in TRAINING_SOURCES:
         return read_weights(SHIPPED)
-    start = kept("made-up", on_made_up_runs)
-    return kept(f"without-{source}", lambda: on_real_sites(data, start, FOLD_STEPS, source))
+
+    def make():
+        real = training_sites(data, without=source)
+        return with_names(real, kept(f"without-{source}", lambda: on_real_sites(real, FOLD_STEPS)))
+
+    return kept(f"named-without-{source}", make)
 
 
 if __name__ == "__main__":
-    data = Path(sys.argv[1])
-    list(sites(data))  # so that a missing table is found before the first stage, and not after
+    real = training_sites(Path(sys.argv[1]))
     shutil.rmtree(KEPT, ignore_errors=True)
-    shipped = on_real_sites(data, kept("made-up", on_made_up_runs), REAL_STEPS)
-    SHIPPED.write_text(weights_text(shipped, NOTE))
+    SHIPPED.write_text(weights_text(with_names(real, on_real_sites(real, REAL_STEPS)), NOTE))

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -16,7 +17,9 @@ from hil.detect.rnn import FAULT_TYPES, Verdict, read_weights
 from hil.detect.rnn.table import play_table, to_counts
 from hil.detect.rnn.training.climates import Site
 from hil.detect.rnn.training.dice import Dice
-from hil.detect.rnn.training.lessons import INPUTS, ONE, Lessons, lessons_from
+from hil.detect.rnn.training.layers import INPUTS, ONE, layers_of
+from hil.detect.rnn.training.lessons import Lessons, lessons_from
+from hil.detect.rnn.training.naming import with_better_names
 from hil.detect.rnn.training.own_data import Split, split
 from hil.detect.rnn.training.runs import make_run
 from hil.detect.rnn.training.scoring import Score, score
@@ -52,7 +55,7 @@ def test_train_from_the_command_line(site, motehil, tmp_path):
 
 def test_the_network_that_is_trained_is_the_one_that_the_mote_runs(room):
     pytest.importorskip("jax", reason=NO_EXTRA)
-    from hil.detect.rnn.training.network import layers_of, outputs
+    from hil.detect.rnn.training.network import outputs
 
     celsius = room(np.sin(np.arange(164) / 9), 4)
     celsius[120:140, 0] += 3
@@ -75,6 +78,22 @@ def test_runs_are_seeded_and_teach_both_verdicts(site):
     assert np.isfinite(costs).all()
     assert (costs > 0).any() and (costs < 0).any()
     assert np.array_equal(costs, lessons(1))
+
+
+def test_names_that_were_mixed_up_are_learnt_again_and_no_other_weight_changes(figures):
+    shipped, rows = shipped_weights(), np.reshape(shipped_weights()[-320:], (8, 40))
+    rows[[1, 4]] = rows[[4, 1]]  # offset and spike
+    mixed = (*shipped[:-320], *rows.ravel().tolist())
+
+    def named_rightly(weights):
+        play = partial(play_table, weights=weights)
+        found = figures.names(play, figures.thermostat_room, 64, each=10)
+        return (found.kind == found.named)[found.kind.isin(["offset", "spike"])].mean()
+
+    mended = with_better_names(Dice(0), [], mixed, runs=300)
+    assert mended[:-320] == shipped[:-320]
+    assert named_rightly(mixed) < 0.2
+    assert named_rightly(mended) > 0.8
 
 
 def test_held_out_rows_and_wild_readings_are_not_trained_on(site):

@@ -9,10 +9,11 @@ from hil.detect.rnn.model import Change, Verdict
 from hil.detect.rnn.table import FULL_SCALE, Played, play_table
 from hil.detect.rnn.training.dice import Dice, Series
 from hil.detect.rnn.training.faults import NAMES
+from hil.detect.rnn.training.layers import INPUTS, ONE
 from hil.detect.rnn.training.runs import WINDOW, Run
 from hil.firmware.weights import Weights
 
-INPUTS, MEMORIES, ONE, SETTLING = 48, 8, 512, 32
+SETTLING = 32
 _OFFSET, _DRIFT, _GAIN, _SPIKE, _NOISE, _STUCK, _UNKNOWN = range(1, len(NAMES))
 
 # What a wrong verdict costs, beside 2.5 for one missed reading of a lasting fault.
@@ -38,15 +39,8 @@ class Lessons(NamedTuple):
 
 def lessons_from(dice: Dice, run: Run, weights: Weights) -> Lessons:
     """Most windows teach little. Few of those are kept, and they count for the rest."""
-    rows, motes = len(run.counts) - run.learning, run.counts.shape[1]
-    played = play_table(
-        np.hstack([run.counts, run.unspoilt]),
-        *(run.learning, run.threshold, weights),
-        heard=run.heard,
-        lost=run.lost,
-        traced_rows=rows + 1,
-        guarded=False,  # or the rules would hide the bank's mistakes from it
-    )
+    motes = run.counts.shape[1]
+    played = play_run(run, weights, guarded=False)  # or the rules would hide the bank's mistakes
     judged = (run.counts <= FULL_SCALE)[run.learning :]
     cost = _verdict_costs(run, played) * judged
     name, name_cost = _names(run, played, cost)
@@ -71,6 +65,23 @@ def lessons_from(dice: Dice, run: Run, weights: Weights) -> Lessons:
         windows(name)[kept].astype(np.int8),
         windows(name_cost * judged)[kept].astype(np.float32) * worth,
     )
+
+
+def play_run(run: Run, weights: Weights, guarded: bool) -> Played:
+    """The traces begin at the last sample of the learning phase."""
+    return play_table(
+        np.hstack([run.counts, run.unspoilt]),
+        *(run.learning, run.threshold, weights),
+        heard=run.heard,
+        lost=run.lost,
+        traced_rows=len(run.counts) - run.learning + 1,
+        guarded=guarded,
+    )
+
+
+def when_raised(change: NDArray[np.uint16]) -> NDArray[np.intp]:
+    """For each sample, the row of its mote's latest alarm."""
+    return np.maximum.accumulate(np.arange(len(change))[:, None] * (change == Change.RAISED))
 
 
 def _verdict_costs(run: Run, played: Played) -> Series:
@@ -133,12 +144,10 @@ def _names(run: Run, played: Played, cost: Series) -> tuple[NDArray[np.int8], Se
     """While an alarm is open, it should get the name of whatever raised it."""
     change, kinds = played.change[run.learning :], run.kinds[run.learning :]
     kinds = np.where((cost > 0) | (kinds == _DRIFT) | (kinds >= _NOISE), kinds, 0)
-    rows = np.arange(len(change))[:, None]
-    raised = np.maximum.accumulate(rows * (change == Change.RAISED))
     is_open = (played.health[run.learning :] == 1) | np.isin(
         change, (Change.CONFIRMED, Change.WITHDRAWN)
     )
-    name = np.where(is_open, np.take_along_axis(kinds, raised, axis=0), kinds)
+    name = np.where(is_open, np.take_along_axis(kinds, when_raised(change), axis=0), kinds)
     name_cost = np.where(is_open, np.where(change == Change.CONFIRMED, 40, 3), 0.05 * (kinds > 0))
     name_cost *= np.where(run.ahead.any() & (name == 0), 3, 1)
     return name, name_cost * (BENCH if run.on_bench else 1)

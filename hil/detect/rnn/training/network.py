@@ -7,15 +7,23 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
-from numpy.typing import NDArray
 
 from hil.detect.rnn.training.dice import Dice
-from hil.detect.rnn.training.lessons import INPUTS, MEMORIES, ONE, Lessons
+from hil.detect.rnn.training.layers import (
+    CONSTANT,
+    INPUTS,
+    MEMORIES,
+    ONE,
+    SHAPES,
+    STEPS_IN_ONE,
+    UNITS,
+    layers_of,
+    whole,
+)
+from hil.detect.rnn.training.lessons import Lessons
 from hil.firmware.weights import Weights
 
 Layers = list[jax.Array]
-UNITS, STEPS_IN_ONE, CONSTANT = 31, 64, 4
-SHAPES = ((UNITS, INPUTS + MEMORIES), (2 * MEMORIES, UNITS + 1), (9, UNITS + 1 + MEMORIES))
 PREDICTOR = (32, 16, 32, 16)
 
 
@@ -23,13 +31,7 @@ def random_weights(dice: Dice) -> Weights:
     layers = [dice.normal(0, 0.5 / columns**0.5, (rows, columns)) for rows, columns in SHAPES]
     layers[1][::2, UNITS] = np.linspace(-0.45, 0.3, MEMORIES)  # memories from long to short
     layers[2][0, UNITS] = -1
-    return PREDICTOR + _whole(layers)
-
-
-def layers_of(weights: Weights) -> list[NDArray[np.float64]]:
-    """The bank's three matrices."""
-    parts = np.split(np.array(weights[4:]) / STEPS_IN_ONE, np.cumsum(np.prod(SHAPES, 1))[:-1])
-    return [part.reshape(shape) for part, shape in zip(parts, SHAPES, strict=True)]
+    return PREDICTOR + whole(layers)
 
 
 class Learner:
@@ -59,7 +61,7 @@ class Learner:
         return jnp.asarray(loss)
 
     def weights(self) -> Weights:
-        return self._predictor + _whole(self._rounded(self._layers))
+        return self._predictor + whole(self._rounded(self._layers))
 
     def _rounded(self, layers: Layers) -> Layers:
         """As the mote holds them. The gradient passes as if they had not been rounded."""
@@ -103,8 +105,3 @@ def _loss(layers: Layers, batch: Lessons) -> jax.Array:
     verdicts = jnp.abs(cost) * jax.nn.softplus(-jnp.sign(cost) * found[..., 0])
     names = optax.softmax_cross_entropy(found[..., 1:], jax.nn.one_hot(batch.name.T, 8))
     return jnp.mean(verdicts + names * batch.name_cost.T)
-
-
-def _whole(layers: Layers | list[NDArray[np.float64]]) -> Weights:
-    flat = np.concatenate([np.ravel(layer) for layer in layers])
-    return tuple(np.rint(flat * STEPS_IN_ONE).astype(int).tolist())
