@@ -48,6 +48,8 @@ REAL_FAULTS = {
 }
 STUCK = {"city_bern": ("log4", "2018-08-08 07:10")}
 _FAULTY_SHARE = 0.1
+_LEAST_READINGS = 300
+"""Fewer leave no room for the faults."""
 _LEAST_ERROR = 2
 """In °C. A drift or a runaway is not scored until it is this far off."""
 
@@ -63,23 +65,34 @@ class Case:
 
 
 def cases(folder, seed):
-    """Each site as it came, then with faults put in: whole, hourly, and its sensors alone."""
     for source, files in SOURCES.items():
         for file in files:
             site = file.removeprefix("air_temperature/").removesuffix("/temperatures")
             table = read_readings(folder / f"{file}.csv")
-            labels = real_labels(site, table)
-            yield _case(source, site, "as it came", table, labels)
+            yield from _trials(source, site, table, real_labels(site, table), seed)
 
-            rng = np.random.default_rng([seed, *site.encode()])
-            sound = table.where(labels == CLEAN)
-            sound = sound.loc[:, sound.count() > 0.6 * table.count()]
-            yield _case(source, site, "together", *with_faults(sound, rng))
-            for name in rng.choice(sound.columns, 4, replace=False):
-                yield _case(source, site, "alone", *with_faults(sound[[name]], rng))
-            hourly = sound.iloc[:: round(3600 / period_s(sound.index))]
-            if len(hourly) >= 500:
-                yield _case(source, site, "hourly", *with_faults(hourly, rng))
+
+def other_cases(folder, seed):
+    """Of each CSV file in the folder. All of its own readings count as clean."""
+    for path in sorted(folder.glob("*.csv")):
+        table = read_readings(path)
+        yield from _trials(path.stem, path.stem, table, np.full(table.shape, CLEAN), seed)
+
+
+def _trials(source, site, table, labels, seed):
+    """A site as it came, then with faults put in: whole, its sensors alone, and hourly."""
+    yield _case(source, site, "as it came", table, labels)
+    rng = np.random.default_rng([seed, *site.encode()])
+    sound = table.where(labels == CLEAN)
+    sound = sound.loc[:, sound.count() > 0.6 * table.count()]
+    sound = sound.loc[:, sound.count() >= _LEAST_READINGS]
+    if sound.shape[1] > 1:
+        yield _case(source, site, "together", *with_faults(sound, rng))
+    for name in rng.choice(sound.columns, 4, replace=sound.shape[1] < 4):
+        yield _case(source, site, "alone", *with_faults(sound[[name]], rng))
+    stride = round(3600 / period_s(sound.index))
+    if stride > 1 and len(hourly := sound.iloc[::stride]) >= 500:
+        yield _case(source, site, "hourly", *with_faults(hourly, rng))
 
 
 def _case(source, site, trial, table, labels):

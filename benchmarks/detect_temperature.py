@@ -1,6 +1,6 @@
 """The default method on real temperatures, with each site scored by constants chosen without it.
 
-    python benchmarks/detect_temperature.py DATA_FOLDER [--saqc PYTHON] [--quick]
+    python benchmarks/detect_temperature.py DATA_FOLDER [--saqc PYTHON] [--quick | --others]
 
 detect_sites.py has the sites and their faults. For each source of data, the constants are chosen
 on all the other sources with the faults of CHOOSING_SEEDS, and the source is then scored with the
@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from detect_sites import CLEAN, KINDS, SOURCES, cases
+from detect_sites import CLEAN, KINDS, SOURCES, cases, other_cases
 
 from hil.detect.event_aware import SHIPPED, Constants, find_causes
 from hil.detect.methods import as_readings
@@ -107,7 +107,7 @@ def left_out(data, scored):
 def report(name, scores):
     by_trial = scores.groupby("trial")
     summary = (
-        by_trial.mean().assign(**{"clean, worst site": by_trial["clean"].max()}).loc[list(TRIALS)]
+        by_trial.mean().assign(**{"clean, worst site": by_trial["clean"].max()}).reindex(TRIALS)
     )
     by_site = scores[["F1", "clean"]].droplevel("source").unstack().reindex(TRIALS, axis=1, level=1)
     print(f"\n{name}: mean F1 {scores['F1'].mean():.1f}. Percent of each label flagged:")
@@ -124,10 +124,15 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--saqc", help="The Python of an environment that has SaQC.")
     parser.add_argument("--quick", action="store_true", help="Take the shipped constants.")
+    parser.add_argument(
+        "--others", action="store_true", help="Score any folder of sound tables, as --quick does."
+    )
     options = parser.parse_args()
-    scored = [case for seed in SCORING_SEEDS for case in cases(options.data, seed)]
+    read = other_cases if options.others else cases
+    scored = [case for seed in SCORING_SEEDS for case in read(options.data, seed)]
 
-    flags = list(map(ours, scored)) if options.quick else left_out(options.data, scored)
+    is_quick = options.quick or options.others
+    flags = list(map(ours, scored)) if is_quick else left_out(options.data, scored)
     report("event-aware", figures(count(scored, flags)))
     if options.saqc:
         report("SaQC", figures(count(scored, saqc_flags(options.saqc, scored))))
