@@ -29,6 +29,8 @@ _BEHIND, _AHEAD = 96, 72
 """Readings around each one, over which a stretch is checked."""
 _MOST_NORMAL = 4
 """Neither the neighbours nor the recent past excuse more than this many times the usual noise."""
+_MOST_STIRRED = 6
+"""Nor does the hour excuse more than this, since a fault may have struck at it yesterday."""
 _LOUD = 4
 """From this state up, noise needs less proof that it is white."""
 _BY_CHANCE = 2
@@ -58,13 +60,13 @@ def find_noise(sensor: Sensor, neighbours: Witnesses, clock: Clock) -> Flags:
 
     bends = capped(sensor.bends(1), 4)
     # White noise bends alike at every lag. Anything that has inertia bends more at longer ones.
-    white = _window_sum(1.4 * bends - capped(sensor.bends(3), 4)) > np.where(states < _LOUD, 6, 0)
-    drowns_signal = _window_sum(4 * bends - capped(sensor.bends(12), 12)) > 0
+    white = window_sum(1.4 * bends - capped(sensor.bends(3), 4)) > np.where(states < _LOUD, 6, 0)
+    drowns_signal = window_sum(4 * bends - capped(sensor.bends(12), 12)) > 0
     lately = np.append(sensor.usual_noise[0], sensor.noise[healthy])
     lately = median_filter(lately, _BEHIND + 1, origin=_BEHIND // 2, mode="nearest")
     # A calm spell comes by chance too, and does not make the usual noise after it sudden.
     lately = lately[np.cumsum(healthy)].clip(sensor.usual_noise, _MOST_NORMAL * sensor.usual_noise)
-    sudden = _window_sum(bends - 1.5 * capped(_MEAN_BEND * lately, 4)) > _BY_CHANCE
+    sudden = window_sum(bends - 1.5 * capped(_MEAN_BEND * lately, 4)) > _BY_CHANCE
     return np.asarray(~healthy & white & drowns_signal & sudden)
 
 
@@ -79,6 +81,7 @@ def _symbols(sensor: Sensor, neighbours: Witnesses, stirred: Values) -> NDArray[
     steps[steps < 1e-6 * sensor.resolution] = np.inf
     flicker = np.minimum(minimum_filter1d(steps[:-1], NEARBY), 2 * sensor.resolution)
     shared = np.clip(0.7 * neighbours.most(sensor.rows), 1, _MOST_NORMAL)
+    stirred = np.minimum(stirred, _MOST_STIRRED * np.maximum(sensor.usual_noise, sensor.resolution))
     normal = _size(np.maximum(shared, np.maximum(flicker, stirred) / sensor.usual_noise))
     return np.asarray((turns * len(_SIZES) + zigzag) * len(_SIZES) + normal, np.int32)
 
@@ -110,6 +113,6 @@ def _density(size: Values, scale: Values, outliers: float) -> Values:
     return np.asarray(((1 - outliers) * normal + outliers / (1 + z / 2) ** 3) / scale)
 
 
-def _window_sum(evidence: Values) -> Values:
+def window_sum(evidence: Values) -> Values:
     size, origin = _BEHIND + _AHEAD + 1, (_BEHIND - _AHEAD) // 2
     return np.asarray(size * uniform_filter1d(evidence, size, mode="constant", origin=origin))

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.ndimage import percentile_filter, uniform_filter1d
 
 from hil.detect.event_aware._clock import Clock
+from hil.detect.event_aware._hiss import find_hiss
 from hil.detect.event_aware._noise import find_noise, roughness
 from hil.detect.event_aware._robust import median
 from hil.detect.event_aware._sensor import NEARBY, Neighbourhood, Sensor
@@ -29,6 +30,7 @@ def find_noise_apart(
     found = {column: np.zeros(len(sensor.rows), dtype=bool) for column, sensor in sensors.items()}
     if clock.day > _MOST_ROWS_A_DAY:
         return found
+    found = {column: find_hiss(sensor, clock) for column, sensor in sensors.items()}
     apart = dict(sensors)
     for column, sensor in sensors.items():
         if len(others := around.of(column)) >= _LEAST_WITNESSES:
@@ -40,7 +42,7 @@ def find_noise_apart(
     for column, sensor in apart.items():
         loud = sensor.noise > _LOUDER * theirs[column].most(sensor.rows)
         if sensor is not sensors[column] and loud.any():
-            found[column] = loud & _is_even(sensor) & find_noise(sensor, rough[column], clock)
+            found[column] |= loud & _is_even(sensor) & find_noise(sensor, rough[column], clock)
     return found
 
 

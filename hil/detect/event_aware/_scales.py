@@ -40,6 +40,12 @@ class Spells:
         earlier[: spells + self.trained // self.length] = at_first
         return np.repeat(median(sliding_window_view(earlier, spells)), self.length)[: self.count]
 
+    def so_far(self, by_spell: Values, spells: int, share: float) -> Values:
+        """For each reading, a quantile of the spells before its own. The first stands for itself."""
+        earlier = np.concatenate([np.full(spells - 1, np.nan), by_spell[:1], by_spell])
+        [usual] = quantiles(sliding_window_view(earlier, spells), [share])
+        return np.repeat(usual, self.length)[: self.count]
+
     def swing_so_far(self, values: Values) -> Values:
         """For each reading, the range of a spell's readings up to it, less any spikes."""
         smooth = median_filter(values, 7, mode="mirror")
