@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import median_filter, minimum_filter1d, percentile_filter
+from scipy.ndimage import correlate1d, minimum_filter1d
 
 from hil.detect.event_aware._sensor import NEARBY
 from hil.detect.protocol import Flags, Values
@@ -17,6 +17,7 @@ SUDDEN = 4.0
 """The surprise of a jump that starts or ends a departure."""
 LEAST_JUMP_SPANS = 0.08
 _LIVELIER = 8
+_INERTIA = 0.6
 
 
 @dataclass(frozen=True)
@@ -89,18 +90,21 @@ class Departure:
 
     @cached_property
     def jumps(self) -> Values:
-        """Steps less any steady slope, and not much larger than the sensor itself took."""
-        jumps = self.steps - median_filter(self.steps, 5, mode="mirror")
+        """The unforeseen part of each step, and not much more than the sensor itself took."""
         most = 1.5 * np.abs(self.own_steps) + 3 * self._ordinary
-        return np.asarray(np.clip(jumps, -most, most))
+        return np.asarray(np.clip(self._unforeseen, -most, most))
 
     @cached_property
     def surprise(self) -> Values:
         """The log-odds against each jump, by a Student's t as wide as the steps around it."""
-        sizes = np.pad(np.abs(self.jumps), 1, mode="reflect")
         gaps = np.maximum(np.diff(self.periods, prepend=-np.inf), 1)
-        scale = np.maximum(self._ordinary * gaps, (sizes[:-2] + sizes[2:]) / 3)
-        return np.asarray(2 * np.log1p(np.square(sizes[1:-1] / scale) / 3))
+        scale = (self._ordinary + _mean_around(np.abs(self.steps), 2) / 2) * gaps
+        return np.asarray(2 * np.log1p(np.square(self.jumps / scale) / 3))
+
+    @cached_property
+    def _unforeseen(self) -> Values:
+        """Weather has inertia, so the steps on both sides foretell much of a step."""
+        return self.steps - _INERTIA * _mean_around(self.steps, 1)
 
     @cached_property
     def _ordinary(self) -> Values:
@@ -108,8 +112,14 @@ class Departure:
         sizes = np.abs(self.own_steps)
         sizes[sizes < 1e-9 * span] = np.inf
         notch = minimum_filter1d(sizes, 4 * NEARBY + 1, origin=3 * NEARBY // 2 + 1)
-        nearby = percentile_filter(np.abs(self.steps), 80, NEARBY, mode="mirror")
-        nearby = np.maximum(nearby, np.nan_to_num(notch, posinf=0) / 2)
+        nearby = _mean_around(np.abs(self._unforeseen), NEARBY // 2) / 2
         # A calm spell counts for only so much in a sensor that is given to large steps.
-        nearby = np.sqrt(nearby * np.maximum(nearby, usual / 2))
-        return np.asarray(np.maximum(nearby, max(usual / 4, span / 1000)))
+        least = np.maximum(np.nan_to_num(notch, posinf=0) / 2, span / 1000)
+        return np.asarray(np.maximum(nearby + usual / 5, least))
+
+
+def _mean_around(figures: Values, reach: int) -> Values:
+    """Of so many on each side of each figure, without itself."""
+    weights = np.full(2 * reach + 1, 0.5 / reach)
+    weights[reach] = 0
+    return np.asarray(correlate1d(figures, weights, mode="mirror"))

@@ -97,12 +97,14 @@ class History:
     def by_hour(self, sensor: int, figures: Values) -> "DailyCycle":
         """The mean of `figures` at each hour, drawn to their overall mean where days are few."""
         known = np.isfinite(figures)
-        hours, figures = self.hours[known].astype(np.intp), figures[known]
+        times, figures = self.hours[known], figures[known]
+        hours = times.astype(np.intp)
         mean = figures.mean() if len(figures) else np.nan
         counts = np.bincount(hours, minlength=_HOURS)
         above = np.bincount(hours, figures - mean, _HOURS) / np.maximum(counts, 1)
         days = max(self.days[sensor] - 1, 0)
-        return DailyCycle(mean + above * days / (days + 1))
+        past_the_hour = (times - hours).mean() if len(times) else 0
+        return DailyCycle(mean + above * days / (days + 1), past_the_hour)
 
     def _at(self, rows: Positions) -> Values:
         rows = np.maximum(rows, 0)
@@ -112,7 +114,9 @@ class History:
 @dataclass(frozen=True)
 class DailyCycle:
     hourly: Values
+    past_the_hour: float
+    """Where in its hour each figure belongs."""
 
     def at(self, hours: Values) -> Values:
         around = np.concatenate([self.hourly[-1:], self.hourly, self.hourly[:1]])
-        return np.asarray(np.interp(hours, np.arange(-0.5, _HOURS + 1), around))
+        return np.asarray(np.interp(hours, np.arange(-1, _HOURS + 1) + self.past_the_hour, around))

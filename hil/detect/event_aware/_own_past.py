@@ -21,8 +21,13 @@ class OwnPast:
     habits: Habits
     doubt: float
     level: DailyCycle
+    pace: DailyCycle
+    """Its usual step at each hour."""
+    days: float
+    """That it was learned from."""
     deviation: float
-    bounds: tuple[float, float]
+    range: tuple[float, float]
+    runaway_spans: float
     middle: float
     apart: float
     """Its usual reading, and that less its neighbours'."""
@@ -31,17 +36,21 @@ class OwnPast:
         own = block.readings(self.sensor)
         steps = np.diff(own, prepend=own[0])
         apart = own - block.consensus
-        too_far = (own < self.bounds[0]) | (own > self.bounds[1])
+        beyond = np.maximum(self.range[0] - own, own - self.range[1]) / self.habits.span
+        # A season may move it as far again in as many days as it took to cover its range.
+        left = np.maximum.accumulate(np.where(beyond > 0, block.periods[0], block.periods))
+        too_far = beyond > self.runaway_spans + (block.periods - left) / block.day / self.days
         # It may have been at fault all through training. Its neighbours tell if it has recovered,
         # and without them, faults more often lie far from zero than near it.
         recovered = np.abs(own) < 0.75 * abs(self.middle)
+        recovered &= np.logical_or.accumulate(recovered & (np.abs(steps) > self.habits.span / 2))
         if abs(self.apart) > self.habits.span:
             recovered |= np.abs(apart) < abs(self.apart) / 2
         return Departure(
             self.habits,
             block.periods,
             own_steps=steps,
-            steps=steps,
+            steps=steps - self.pace.at(block.hours),
             error=own - self.level.at(block.hours),
             deviation=np.full(len(own), self.deviation),
             apart=apart,
@@ -65,15 +74,16 @@ def learn_own_past(
             habits = Habits(
                 span, step, history.swings[n], patience=history.counts[n], by_itself=True
             )
-            reach = constants.runaway_spans * span
-            bounds = history.low[n] - reach, history.high[n] + reach
             learned[n] = OwnPast(
                 n,
                 habits,
                 doubt,
                 level,
+                history.by_hour(n, history.steps[n].clip(-2 * step, 2 * step)),
+                max(history.days[n], 1),
                 max(float(error), span / 13),
-                bounds,
+                (history.low[n], history.high[n]),
+                constants.runaway_spans,
                 history.middle[n],
                 apart[n],
             )
