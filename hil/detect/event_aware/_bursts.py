@@ -10,7 +10,7 @@ from hil.detect.protocol import Values
 
 _WIDEST = 12
 _DENSE = 0.04
-_ROWS_A_DAY = 24
+_ROWS_A_DAY = 16
 """With fewer, noons and storms are a train of spikes themselves."""
 _JUMP_STEPS = 2.5
 """Large steps by which a reading must move, to have left the level."""
@@ -27,7 +27,7 @@ def find_bursts(
     trained = max(int(np.searchsorted(rows, train_rows)), LEAST_TRAINING)
     large, calm = _steps(values, trained)
     if day >= _ROWS_A_DAY:
-        large = min(large, _step_between_trains(values[:trained], large / 4, calm[:trained]))
+        large = min(large, _step_between_trains(values[:trained], large / 6, calm[:trained]))
     step = np.maximum(15 * calm, large)
     jump = _JUMP_STEPS * step
 
@@ -52,7 +52,7 @@ def _step_between_trains(training: Values, guess: float, calm: Values) -> float:
     if find_trains(training, guess, calm, np.empty(0, np.intp)).mean() < _DENSE:
         return np.inf
     path = training[find_path(training, guess, calm)]
-    return 2 * _steps(path, len(path))[0]
+    return 1.5 * _steps(path, len(path))[0]
 
 
 def _steps(values: Values, trained: int) -> tuple[float, Values]:

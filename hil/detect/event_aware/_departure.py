@@ -13,6 +13,8 @@ AHEAD = 120
 """Readings for which a departure is watched before it is called a fault."""
 SHORTEST = 4
 """A shorter departure is a spike, or nothing."""
+SHORTEST_DRIFT = 8
+"""A probe that sees an event a little late departs for fewer readings."""
 SUDDEN = 4.0
 """The surprise of a jump that starts or ends a departure."""
 LEAST_JUMP_SPANS = 0.08
@@ -76,9 +78,9 @@ class Departure:
             return False
         return bool(np.median(after) > _LIVELIER * before.mean())
 
-    def returns(self, size: float, start: int) -> Values:
+    def returns(self, size: float, start: int, stop: int | None = None) -> Values:
         """The surprise of each jump from `start` on, so far as it would undo one of this size."""
-        ahead = slice(start, start + AHEAD)
+        ahead = slice(start, start + AHEAD if stop is None else stop)
         back = -self.jumps[ahead] / size
         match = np.minimum(1, 1.3 * np.minimum(back, 1 / np.maximum(back, 1)))
         return np.asarray(self.surprise[ahead] * match * (back > 0.5))

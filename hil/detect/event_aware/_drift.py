@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hil.detect.event_aware._departure import AHEAD, SHORTEST, SUDDEN, Departure
+from hil.detect.event_aware._departure import AHEAD, SHORTEST_DRIFT, SUDDEN, Departure
 from hil.detect.event_aware._sensor import Positions
 from hil.detect.protocol import Flags, Values
 
@@ -33,7 +33,7 @@ class DriftWatch:
         firsts, ends = course.stretches()
         goes_on = (firsts <= start) & (course.side[firsts] == standing)
         chosen = goes_on | (
-            np.logical_or.reduceat(departure.too_far, firsts) & (ends - firsts >= SHORTEST)
+            np.logical_or.reduceat(departure.too_far, firsts) & (ends - firsts >= SHORTEST_DRIFT)
         )
         chosen &= (course.side[firsts] != 0) & (ends > start) & (firsts < stop)
         for first, end, is_old in zip(firsts[chosen], ends[chosen], goes_on[chosen], strict=True):
@@ -97,8 +97,11 @@ class _Course:
 
     @cached_property
     def jumps_back(self) -> Flags:
-        shrinks = np.append(False, 2.5 * self.sizes[1:] < self.sizes[:-1])
-        return np.asarray(shrinks & (self.departure.surprise > SUDDEN))
+        surprise = self.departure.surprise
+        # What a plain leap leaves of the error may be a season that was not learned meanwhile.
+        factor = np.where(surprise[1:] > 2 * SUDDEN, 1.5, 2.5)
+        shrinks = np.append(False, factor * self.sizes[1:] < self.sizes[:-1])
+        return np.asarray(shrinks & (surprise > SUDDEN))
 
     @cached_property
     def _jumps_out(self) -> Flags:

@@ -32,7 +32,11 @@ def find_hiss(sensor: Sensor, clock: Clock) -> Flags:
         return np.zeros(len(wiggles), dtype=bool)
     usual = spells.so_far(spells.split(wiggles).mean(axis=1), _SPELLS, share=0.6)
     usual = np.maximum(usual, sensor.resolution / 4)
-    symbols = np.fmin(4 * wiggles / usual, len(_SIZES) - 1).astype(np.int32)
+    # Across a gap, even a smooth course wiggles.
+    rows = np.pad(sensor.rows, 2, mode="edge")
+    whole = rows[4:] - rows[:-4] == 4
+    symbols = np.fmin(4 * wiggles / usual, len(_SIZES) - 1)
+    symbols = np.where(whole, symbols, len(_SIZES)).astype(np.int32)
     states = likeliest_states(symbols, _scores(), _CHANGE, _WAIT, 8)
     found = states > 0
     if not found.any():
@@ -40,8 +44,8 @@ def find_hiss(sensor: Sensor, clock: Clock) -> Flags:
     level = usual * np.append(1, _LEVELS)[states]
     near, far = (np.fmin(each / level, 3) for each in (wiggles, _wiggles(sensor.values, 2)))
     # Weather wiggles more at a longer lag, and has calm moments. White noise does neither.
-    white = window_sum(found * (near - 0.8 * far)) > 2
-    restless = window_sum(found * (0.2 - (near < 0.25))) > 0
+    white = window_sum(found * whole * (near - 0.8 * far)) > 2
+    restless = window_sum(found * whole * (0.2 - (near < 0.25))) > 0
     return np.asarray(found & white & restless)
 
 
@@ -53,9 +57,12 @@ def _wiggles(values: Values, lag: int) -> Values:
 
 @cache
 def _scores() -> Values:
-    """Log-likelihood of each state's half-normal against the healthy state's long tail."""
+    """Log-likelihood of each state's half-normal against the healthy state's long tail.
+
+    The last row is for a wiggle that tells nothing.
+    """
     sizes = _SIZES[:, None]
     noisy = 2 / np.pi / _LEVELS * np.exp(-np.square(sizes / _LEVELS) / np.pi)
     odds = 0.98 * noisy * (1 + sizes / 4) ** 5 + 0.02
     # Wiggles that overlap tell half as much as separate ones.
-    return np.pad(np.log(odds) / 2, [(0, 0), (1, 0)])
+    return np.pad(np.log(odds) / 2, [(0, 1), (1, 0)])

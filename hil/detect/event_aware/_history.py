@@ -10,7 +10,7 @@ from hil.detect.causes import Cause
 from hil.detect.event_aware._clock import Clock
 from hil.detect.event_aware._robust import median, quantiles
 from hil.detect.event_aware._sensor import Positions
-from hil.detect.protocol import Flags, Values
+from hil.detect.protocol import Flags, Readings, Values
 from hil.detect.quantities import UNKNOWN, Measurand
 
 _HOURS = 24
@@ -28,6 +28,18 @@ def blocks(clock: Clock, train_rows: int) -> Iterator[tuple[slice, slice]]:
         stop = min(start + max(min(start, memory) // 2, 64), len(clock.periods))
         yield slice(max(start - memory, 0), start), slice(start, stop)
         start = stop
+
+
+def always_moving(readings: Readings, clock: Clock) -> Flags:
+    """By sensor and row, whether it has mostly swung as air does. One dry month is no proof."""
+    values, measurand = readings.values.T, readings.measurand(0)
+    moving, faulty = np.zeros((2, *values.shape), dtype=bool)
+    votes = np.zeros(len(values))
+    for past, present in blocks(clock, readings.train_rows):
+        swings = History(values, faulty, past, clock, measurand, is_screened=False).swings
+        votes += np.where(swings, 1, -1)
+        moving[:, present] = (swings & (votes > 0))[:, None]
+    return np.asarray(moving)
 
 
 class History:
@@ -82,8 +94,11 @@ class History:
             return np.full(len(self.values), Cause.DRIFT in self._quantity.faults)
         lag = min(max(self._clock.day // 8, 1), (self._rows[-1] - self._rows[0]) // 8 + 1)
         changes = self.values - self._at(self._rows - lag)
-        usual, (fall, rise) = median(np.abs(changes)), quantiles(changes, [0.005, 0.995])
-        rests = usual <= self._quartile_range / 30
+        usual = median(np.abs(changes))
+        fall, dip, lift, rise = quantiles(changes, [0.005, 0.05, 0.95, 0.995])
+        # A lake's days are small beside its seasons too, but it warms as gently as it cools.
+        is_even = (np.maximum(rise, -fall) < 4 * np.minimum(lift, -dip)) & (rise < -2 * fall)
+        rests = (usual <= self._quartile_range / 30) & ~is_even
         has_storms = rise > np.maximum(15 * usual, -1.5 * fall)
         if self._clock.day < 8:  # No step is small then, but a soil's falls are many and slight.
             falls, rises = (changes < 0).sum(axis=1), (changes > 0).sum(axis=1)

@@ -17,7 +17,8 @@ from hil.detect.event_aware._constants import Constants
 from hil.detect.event_aware._departure import AHEAD, SHORTEST, Departure
 from hil.detect.event_aware._drift import DriftWatch
 from hil.detect.event_aware._history import History, blocks
-from hil.detect.event_aware._leaps import BEHIND, before_leaps
+from hil.detect.event_aware._jump import BEHIND
+from hil.detect.event_aware._leaps import before_leaps
 from hil.detect.event_aware._offsets import OffsetWatch
 from hil.detect.event_aware._robust import consensus, median
 from hil.detect.event_aware._sensor import NEARBY, Positions
@@ -87,12 +88,13 @@ def find_level_faults(
             departure = expectation.departure(block)
             causes[sensor, rows[start:stop][departure.spikes()[start:stop]]] = Cause.SPIKE
             drifted, faded = drifts[sensor].scan(departure, start, stop)
-            drifted[start:stop] |= before_leaps(departure, expectation.doubt)[start:stop]
             causes[sensor, rows[drifted]] = Cause.DRIFT
 
             # A fault that begins with a jump is an offset, though it is also too far off.
             barred = maximum_filter1d(flagged[rows, sensor], 3, origin=1)
             barred |= np.roll(causes[sensor, rows] > Cause.SPIKE, 1)
+            drifted |= before_leaps(departure, expectation.doubt, start, stop)
+            causes[sensor, rows[drifted]] = Cause.DRIFT
             odds = constants.offset_odds + expectation.doubt
             shifted = offsets[sensor].scan(departure, barred, odds, start, stop)
             causes[sensor, rows[shifted]] = Cause.OFFSET

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.ndimage import percentile_filter, uniform_filter1d
 
 from hil.detect.event_aware._clock import Clock
-from hil.detect.event_aware._hiss import find_hiss
 from hil.detect.event_aware._noise import find_noise, roughness
 from hil.detect.event_aware._robust import median
 from hil.detect.event_aware._sensor import NEARBY, Neighbourhood, Sensor
@@ -19,7 +18,7 @@ _LOUDER = 2.5
 """Times the neighbours' noise at the same moment, since a sunny day parts them all."""
 _EVEN = 0.35
 """The 30th percentile of the bends over their mean, which is 0.48 for white noise."""
-_MOST_ROWS_A_DAY = 50
+MOST_ROWS_A_DAY = 50
 """Where readings are closer, a sensor's own steps are small enough to show its noise."""
 
 
@@ -28,9 +27,8 @@ def find_noise_apart(
 ) -> dict[int, Flags]:
     """For each sensor, a flag for each of its readings."""
     found = {column: np.zeros(len(sensor.rows), dtype=bool) for column, sensor in sensors.items()}
-    if clock.day > _MOST_ROWS_A_DAY:
+    if clock.day > MOST_ROWS_A_DAY:
         return found
-    found = {column: find_hiss(sensor, clock) for column, sensor in sensors.items()}
     apart = dict(sensors)
     for column, sensor in sensors.items():
         if len(others := around.of(column)) >= _LEAST_WITNESSES:
@@ -42,13 +40,13 @@ def find_noise_apart(
     for column, sensor in apart.items():
         loud = sensor.noise > _LOUDER * theirs[column].most(sensor.rows)
         if sensor is not sensors[column] and loud.any():
-            found[column] |= loud & _is_even(sensor) & find_noise(sensor, rough[column], clock)
+            found[column] = loud & _is_even(sensor) & find_noise(sensor, rough[column], clock)
     return found
 
 
 def less_weather(noisy: Flags, sensor: Sensor, neighbours: list[Sensor], clock: Clock) -> Flags:
     """Without the zigzags that the neighbours follow step by step, as from one day to the next."""
-    if clock.day > _MOST_ROWS_A_DAY or not (neighbours and noisy.any()):
+    if clock.day > MOST_ROWS_A_DAY or not (neighbours and noisy.any()):
         return noisy
     apart = replace(sensor, values=_less_shared_steps(sensor, neighbours))
     return np.asarray(noisy & (apart.noise > sensor.noise / 2))

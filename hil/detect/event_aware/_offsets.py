@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from hil.detect.event_aware._departure import AHEAD, LEAST_JUMP_SPANS, SHORTEST, Departure
+from hil.detect.event_aware._jump import BEHIND, JUMP, Jump
 from hil.detect.event_aware._robust import median
 from hil.detect.event_aware._sensor import NEARBY
 from hil.detect.protocol import Flags, Values
 
-_JUMP = 2.5
-"""The least surprise of a jump."""
 _LEAP = 9.0
 """The surprise of a jump that not even rain explains, if another undoes it."""
+_PLAIN_RETURN = 6.0
+"""The surprise of a jump back that ends an offset, whatever the level then is."""
 _FADING = 6.0
 """The log-odds against an offset ending without a jump."""
 _PLAIN_DEVIATIONS = 4
@@ -32,6 +33,8 @@ class OffsetWatch:
     """Readings until it is taken for the sensor's new level."""
     unreturned: float = 0
     """The size of the last offset, if that ended without a jump. The jump may yet come."""
+    ended: float = 0
+    """When, in periods."""
 
     def scan(
         self, departure: Departure, barred: Flags, least_odds: float, start: int, stop: int
@@ -43,7 +46,7 @@ class OffsetWatch:
         large = np.abs(departure.jumps) > LEAST_JUMP_SPANS * departure.habits.span
         if not (self.size or large.any()):
             return flags
-        onsets = large & (departure.surprise > _JUMP) & ~barred
+        onsets = large & (departure.surprise > JUMP) & ~barred
         now = start
         for onset in [*np.flatnonzero(onsets[:stop]).tolist(), stop]:
             while self.size and now < stop:
@@ -59,7 +62,7 @@ class OffsetWatch:
         margin = _odds(departure, at) - least_odds
         if not margin > 0:
             return False
-        if -1.3 < self.unreturned / size < -0.7:
+        if -1.3 < self.unreturned / size < -0.7 and departure.periods[at] < self.ended + BEHIND:
             self.unreturned = 0
             return False
         errors = departure.error[at : at + NEARBY] * np.sign(size)
@@ -81,12 +84,15 @@ class OffsetWatch:
         lingers = np.clip(4 * np.square(deviation / departure.habits.step), 4, self.day / 4 + 4)
         level = np.append(0, np.cumsum(np.clip(np.nan_to_num(each), -12, 6) / lingers))
         returns = departure.returns(self.size, now)
-        odds = level[:-1] + np.where(returns > _JUMP, returns - _JUMP, self.doubt - _FADING)
+        odds = level[:-1] + np.where(returns > JUMP, returns - JUMP, self.doubt - _FADING)
 
+        # The season may hold the level where it was, but cannot explain a plain jump back.
+        odds[returns > _PLAIN_RETURN] = np.inf
         end, stride = int(odds.argmax()), min(AHEAD // 4, stop - now)
         if self.left <= 0 or (end < stride and odds[end] > level[-1]):
             end *= self.left > 0
-            self.size, self.unreturned = 0, self.size * (returns[end] <= _JUMP)
+            self.size, self.unreturned = 0, self.size * (returns[end] <= JUMP)
+            self.ended = departure.periods[now + end]
             return now + end
         self.doubt = max(self.doubt - level[stride], 0)
         self.left -= stride
@@ -95,33 +101,14 @@ class OffsetWatch:
 
 def _odds(departure: Departure, at: int) -> float:
     """The log-odds that an offset starts here, but for a constant."""
-    size = float(departure.jumps[at])
-    errors, returns = departure.error[at : at + AHEAD] / size, departure.returns(size, at)
-    if at == 0 or len(errors) <= SHORTEST or returns[:SHORTEST].max() > _JUMP:
+    jump = Jump(departure, at)
+    back = float(jump.returns.max())
+    if at == 0 or len(jump.after) < (SHORTEST if back > JUMP else AHEAD // 4):
         return -np.inf
-    if (back := float(returns.max())) > _JUMP:
-        errors = errors[: returns.argmax()]
-    elif len(errors) < AHEAD // 4:
+    if _is_event(departure, at, jump.after - jump.before[0], back) or _is_recovery(departure, at):
         return -np.inf
-    earlier = departure.error[max(at - NEARBY, 0) : at] / size
-    kept = errors - earlier[-1]
-    if _is_recovery(departure, at) or _is_event(departure, at, kept, back):
-        return -np.inf
-
-    before, level = float(median(earlier)), float(median(errors))
-    # These weights are those of a logistic regression on injected offsets, rounded.
-    odds = (
-        departure.surprise[at]
-        + 0.4 * min(back, 10)
-        + 2 * np.clip(level, -1, 1)
-        - 3 * min(abs(kept[:SHORTEST].min() - 1), 2)
-        - 1.2 * min(abs(level - before - 1), 2)
-        - np.log(median(np.abs(errors - 1)) + 0.05)
-    )
-    # It may be the jump back from a fault that was missed.
-    nearer = (min(before, 0) ** 2 - max(level, 0) ** 2) * (size / departure.deviation[at]) ** 2
-    undoes = departure.returns(size, max(at - AHEAD, 0))[: min(at, AHEAD)].max()
-    return float(odds - 2 * max(nearer, 0) - max(undoes - max(back, 2), 0))
+    odds = jump.odds_of_a_start()
+    return odds if odds > jump.odds_of_an_end() else -np.inf
 
 
 def _is_recovery(departure: Departure, at: int) -> bool:

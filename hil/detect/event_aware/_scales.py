@@ -41,7 +41,7 @@ class Spells:
         return np.repeat(median(sliding_window_view(earlier, spells)), self.length)[: self.count]
 
     def so_far(self, by_spell: Values, spells: int, share: float) -> Values:
-        """For each reading, a quantile of the spells before its own. The first stands for itself."""
+        """For each reading, a quantile of the spells before its own, or else of its own."""
         earlier = np.concatenate([np.full(spells - 1, np.nan), by_spell[:1], by_spell])
         [usual] = quantiles(sliding_window_view(earlier, spells), [share])
         return np.repeat(usual, self.length)[: self.count]

@@ -4,8 +4,10 @@ import numpy as np
 
 from hil.detect.causes import Cause
 from hil.detect.event_aware._clock import Clock
+from hil.detect.event_aware._hiss import find_hiss
+from hil.detect.event_aware._history import always_moving
 from hil.detect.event_aware._noise import find_noise, roughness
-from hil.detect.event_aware._noise_apart import find_noise_apart, less_weather
+from hil.detect.event_aware._noise_apart import MOST_ROWS_A_DAY, find_noise_apart, less_weather
 from hil.detect.event_aware._sensor import Neighbourhood, Sensor
 from hil.detect.event_aware._signature import Signature
 from hil.detect.event_aware._spikes import (
@@ -49,12 +51,17 @@ def find_shape_faults(readings: Readings) -> Causes:
     bulges = around.share({column: s.bulges() for column, s in sensors.items()}, absent=np.nan)
 
     apart = find_noise_apart(calm, around, clock, readings.train_rows)
+    swings = always_moving(readings, clock)
 
     for column, sensor in sensors.items():
         spikes = confirm_spikes(sensor, suspects[column], signature, jumps[column], moves[column])
         neighbours = [calm[n] for n in around.of(column)]
-        stuck = find_stuck(calm[column], noisy[column], neighbours, quantity)
-        noise = less_weather(noisy[column], calm[column], neighbours, clock) | apart[column]
+        is_air = swings[column, calm[column].rows]
+        stuck = find_stuck(calm[column], noisy[column], neighbours, quantity, is_air)
+        noise = noisy[column]
+        if clock.day <= MOST_ROWS_A_DAY and is_air.any():  # Soil wiggles in each storm.
+            noise = noise | (is_air & find_hiss(calm[column], clock))
+        noise = less_weather(noise, calm[column], neighbours, clock) | apart[column]
         for cause, found in (
             (Cause.SPIKE, sensor.rows[spikes]),
             (Cause.SPIKE, sensor.rows[find_lone_peaks(sensor, bulges[column])]),

@@ -11,25 +11,30 @@ def smoothest_path(
     passing: NDArray[np.float64],
     widest: int,
     leap: float,
+    inertia: float,
 ) -> NDArray[np.uint8]:
     """1 for each reading on the path, which starts at the first and passes up to `widest` in a row.
 
-    Passing a reading costs its `passing`. A move costs its square in `step`s, over the readings
-    that it takes, but `leap` at most. A reading is settled `widest` + 8 readings later at most.
+    Passing a reading costs its `passing`. The path is expected to keep a share of its slope,
+    `inertia`. A move from that course costs its square in `step`s, over the readings that it takes,
+    but `leap` at most. A reading is settled `widest` + 8 readings later at most.
     """
     count = len(values)
     on_path = np.zeros(count, np.uint8)
     came_from = np.zeros(count, np.intp)
-    total, passed = np.zeros(count), np.cumsum(passing)
+    total, slope, passed = np.zeros(count), np.zeros(count), np.cumsum(passing)
     for now in range(1, count):
         total[now] = total[now - 1] + 2 * leap
         best = now
         for then in range(now - 1, max(now - widest - 2, -1), -1):
-            move = (values[now] - values[then]) / step[now]
+            move = (values[now] - values[then] - slope[then] * min(now - then, 3)) / step[now]
             cost = total[then] + passed[now - 1] - passed[then]
             cost += min(leap, move * move / (now - then))
             if cost < total[now]:
                 total[now], came_from[now] = cost, then
+        then = came_from[now]
+        move = (values[now] - values[then]) / (now - then)
+        slope[now] = inertia * min(max(move, -2 * step[now]), 2 * step[now])
         if now % 8 == 0 or now == count - 1:
             for then in range(now - 1, max(now - widest - 1, -1), -1):
                 if total[then] - passed[then] < total[best] - passed[best]:

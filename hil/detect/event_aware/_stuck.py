@@ -19,7 +19,7 @@ _COARSE = 4
 _AT_REST, _LATELY, _LONG_AGO = 48, 360, 2000
 _SUSPECT, _SURE, _SURE_THOUGH_STILL = 3, 8, 16
 """How many times longer than the sensor's longest recent pause a run of one value must be."""
-_NOTCHES_MISSED = 20
+_NOTCHES_MISSED, _NOTCHES_MISSED_IN_AIR = 20, 8
 """A suspect run is stuck if the neighbours' movement should have moved it this many notches."""
 _LIVELY = 50
 """Notches that a sensor spans in training, if a like one beside it cannot be still throughout."""
@@ -37,7 +37,7 @@ def stuck_from_the_start(sensors: Mapping[int, Sensor], quantity: Quantity) -> d
 
 
 def find_stuck(
-    sensor: Sensor, noisy: Flags, neighbours: Sequence[Sensor], quantity: Quantity
+    sensor: Sensor, noisy: Flags, neighbours: Sequence[Sensor], quantity: Quantity, is_air: Flags
 ) -> Flags:
     runs = _Runs.of(sensor, neighbours)
     starts, lengths = runs.starts, runs.lengths
@@ -63,10 +63,12 @@ def find_stuck(
             lately = np.arange(np.searchsorted(starts, start - _LATELY), run)
             recent = np.append(recent, lately[~faults[lately]])
         pause = max(runs.usual, lengths[recent].max(initial=0))
-        waited = runs.wait_until_sure(run, pause)
+        notches = _NOTCHES_MISSED_IN_AIR if is_air[start] else _NOTCHES_MISSED
+        may_be_rain = not (is_air[start] or quantity.is_temperature)
+        waited = runs.wait_until_sure(run, pause, notches)
         if not waited and length > pause and runs.catches_up(run, recent):
             waited = length
-        if not waited and length > _SUSPECT * pause and runs.resumes_its_course(run):
+        if not waited and length > _SUSPECT * pause and runs.resumes_its_course(run, may_be_rain):
             waited = length
         if waited:
             stuck[start + max(waited - _WAIT, 0) : start + length] = True
@@ -98,7 +100,7 @@ class _Runs:
             notch = max(notch, float(np.quantile(steps[steps > 0], 0.25)))
         return cls(sensor, neighbours, starts, lengths, np.quantile(in_training, 0.95), notch)
 
-    def wait_until_sure(self, run: int, pause: float) -> int:
+    def wait_until_sure(self, run: int, pause: float, notches: float) -> int:
         """The readings after which the run is too long to be a pause, or 0 if it never is."""
         start, times = self.starts[run], _SUSPECT
         if pause >= _COARSE and self._seems_still(run):
@@ -118,7 +120,7 @@ class _Runs:
             late = start + waited // 4, start + waited - 1
             if 2 * sum(self._move(other, *late) > 0 for other in self.neighbours) <= len(moves):
                 missed = max(missed, self._calm_move(start, waited) / self.notch)
-            if missed > _NOTCHES_MISSED or (waited >= _SURE * pause and not all_still):
+            if missed > notches or (waited >= _SURE * pause and not all_still):
                 return waited
             waited += waited // 10
         return 0
@@ -144,11 +146,11 @@ class _Runs:
             votes += self._move(other, start, last - LAG) > excused
         return 2 * votes > len(self.neighbours)
 
-    def resumes_its_course(self, run: int) -> bool:
-        """It ends in one leap, no further than its earlier pace would have taken it."""
+    def resumes_its_course(self, run: int, may_be_rain: bool) -> bool:
+        """It ends in one leap. Rain does that too, but goes further than the earlier pace would."""
         values, start, length = self.sensor.values, self.starts[run], self.lengths[run]
         after = values[start + length : start + length + 2 * LAG]
-        pace = np.ptp(values[max(start - length, 0) : start + 1])
+        pace = np.ptp(values[max(start - length, 0) : start + 1]) if may_be_rain else np.inf
         if len(after) <= LAG:
             return False
         return bool(4 * max(self.notch, float(np.ptp(after))) < self.leap(run) < 2 * pace)
