@@ -1,10 +1,12 @@
 """The default method on real temperatures, with each site scored by constants chosen without it.
 
     python benchmarks/detect_temperature.py DATA_FOLDER [--saqc PYTHON] [--quick | --others]
+        [--celsius]
 
 detect_sites.py has the sites and their faults. For each source of data, the constants are chosen
 on all the other sources with the faults of CHOOSING_SEEDS, and the source is then scored with the
-faults of SCORING_SEEDS. The columns keep their own names, so the method knows no unit.
+faults of SCORING_SEEDS. The columns keep their own names, so the method knows no unit, unless
+--celsius is given.
 """
 
 import argparse
@@ -127,9 +129,14 @@ def main():
     parser.add_argument(
         "--others", action="store_true", help="Score any folder of sound tables, as --quick does."
     )
+    parser.add_argument("--celsius", action="store_true", help="Name the unit in each column.")
     options = parser.parse_args()
+    if options.celsius and not (options.quick or options.others):
+        parser.error("--celsius goes with --quick or --others.")
     read = other_cases if options.others else cases
     scored = [case for seed in SCORING_SEEDS for case in read(options.data, seed)]
+    if options.celsius:
+        scored = [replace(case, table=case.table.add_suffix(" temp (°C)")) for case in scored]
 
     is_quick = options.quick or options.others
     flags = list(map(ours, scored)) if is_quick else left_out(options.data, scored)

@@ -165,3 +165,79 @@ def test_daily_readings_with_no_name_are_compared():
     table.iloc[200:300, 0] += np.linspace(0, 30, 100)
     flags = causes_of(table, 100) > 0
     assert flags[200:300, 0].mean() > 0.9 and not flags[:, 1:].any()
+
+
+def steep_hourly(air):
+    """A lone sensor under a clear sky: the day's course spans 20 °C."""
+    table = air(1, rows=9000).iloc[::6]
+    return table + 6 * np.sin(np.arange(len(table)) * np.pi / 12)[:, None]
+
+
+def test_noise_that_a_lone_sensors_daily_course_hides(air):
+    table = steep_hourly(air)
+    assert not causes_of(table).any()
+    table.iloc[800:1000, 0] += np.random.default_rng(2).normal(0, 1, 200)
+    noisy = causes_of(table)[:, 0] == Cause.NOISE
+    assert noisy[800:1000].mean() > 0.9 and not noisy[:780].any() and not noisy[1020:].any()
+
+
+def test_gaps_in_a_steep_daily_course_are_no_noise(air):
+    table = steep_hourly(air)
+    table.iloc[800 + np.flatnonzero(np.random.default_rng(0).random(300) < 0.3)] = np.nan
+    assert Cause.NOISE not in causes_of(table)
+
+
+def test_yesterdays_noise_does_not_excuse_todays(air):
+    table, rng = air(1), np.random.default_rng(0)
+    for start in 160, 304:
+        table.iloc[start : start + 70, 0] += rng.normal(0, 2, 70)
+    assert causes_of(table, 150)[310:368].all()  # A stretch's very edges are uncertain.
+
+
+def test_spikes_in_a_third_of_hourly_training(air):
+    table, rng = hourly(air, 1), np.random.default_rng(0)
+    struck = rng.random(table.shape) < 1 / 3
+    table += struck * rng.uniform(7, 13, table.shape) * rng.choice([-1, 1], table.shape)
+    flags = causes_of(table, 500) > 0
+    assert flags[struck].mean() > 0.95 and flags[~struck].mean() < 0.015
+
+
+@pytest.mark.parametrize("start", range(900, 924, 4))
+def test_a_lone_hourly_offset_at_any_hour_of_a_steep_day(air, start):
+    table = steep_hourly(air)
+    table.iloc[start : start + 200] += 10
+    assert np.flatnonzero(causes_of(table)).tolist() == list(range(start, start + 200))
+
+
+def test_a_lake_that_warms_after_two_days_of_training(air):
+    table = air(1, rows=9000).iloc[::3] / 15
+    table += np.interp(np.arange(3000), [0, 100, 220, 3000], [6, 6, 11, 23])[:, None]
+    assert not causes_of(table, 100).any()
+
+
+def test_a_lone_sensor_that_runs_away_towards_zero(air):
+    table = air(1) / 10 + 24
+    table.iloc[1200:, 0] -= np.minimum(np.arange(800) / 5, 30)
+    flags = causes_of(table)[:, 0] > 0
+    assert flags[1260:].all() and not flags[:1200].any()
+
+
+def test_a_long_offset_in_a_soil_thermometer(air):
+    table = (air(1) / 4 + 8).add_prefix("soil temp ")
+    table.iloc[900:1300] += 3
+    assert np.flatnonzero(causes_of(table)).tolist() == list(range(900, 1300))
+
+
+def test_a_thermometer_in_whole_degrees_that_sticks_for_a_day(air):
+    table = (1.5 * air(1, rows=9000).iloc[::6]).round().add_prefix("temp ")
+    table.iloc[1000:1030] = table.iloc[1000].item()
+    stuck = causes_of(table)[:, 0] == Cause.STUCK
+    assert stuck[1000:1030].all() and stuck.sum() < 36
+
+
+@pytest.mark.parametrize("name", ["air temp (°C)", "soil temp (°C)", "water temp (°C)"])
+def test_a_runaway_is_flagged_before_it_becomes_impossible(air, name):
+    table = air(1).set_axis([name], axis=1)
+    table.iloc[900:1100, 0] += 200 * np.linspace(0, 1, 200) ** 2
+    flags = causes_of(table)[:, 0] > 0
+    assert flags[960:1100].all() and not flags[:900].any() and not flags[1100:].any()

@@ -36,6 +36,8 @@ class Habits:
     """Readings after which an offset is taken for its new level."""
     by_itself: bool = False
     """It is judged with no neighbour, so a new season may look like a drift."""
+    is_temperature: bool = False
+    """Rain may leave a soil wetter for weeks, but nothing warms it in one step for good."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,9 @@ class Departure:
     def surprise(self) -> Values:
         """The log-odds against each jump, by a Student's t as wide as the steps around it."""
         gaps = np.maximum(np.diff(self.periods, prepend=-np.inf), 1)
-        scale = (self._ordinary + _mean_around(np.abs(self.steps), 2) / 2) * gaps
+        scale = self._ordinary + _mean_around(np.abs(self.steps), 2) / 2
+        # However long a gap is, the weather stays near its range.
+        scale = np.maximum(scale, np.minimum(scale * gaps, self.habits.span / 4))
         return np.asarray(2 * np.log1p(np.square(self.jumps / scale) / 3))
 
     @cached_property

@@ -27,7 +27,10 @@ class DriftWatch:
         """Which readings from `start` to `stop` have drifted, and which came back unaided."""
         flags, faded = np.zeros((2, len(departure.error)), dtype=bool)
         standing, self.side = self.side, 0
-        if not (standing or (departure.habits.swings and departure.too_far.any())):
+        habits = departure.habits
+        # Sound probes in soil or water part for a season, but none leaves its own range by far.
+        may_drift = habits.swings or (habits.by_itself and habits.is_temperature)
+        if not (standing or (may_drift and departure.too_far.any())):
             return flags, faded
         course = _Course(departure)
         firsts, ends = course.stretches()

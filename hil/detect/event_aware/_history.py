@@ -56,7 +56,7 @@ class History:
     ) -> None:
         self._values, self._faulty, self._clock = values, faulty, clock
         self._least_span = _LEAST_SPAN_KELVINS * measurand.per_kelvin
-        self._quantity = measurand.quantity
+        self.quantity = measurand.quantity
         length = rows.stop - rows.start
         self._rows = np.linspace(rows.start, rows.stop - 1, min(length, _MOST_ROWS)).astype(np.intp)
         self.values = self._at(self._rows)
@@ -90,8 +90,8 @@ class History:
     @cached_property
     def swings(self) -> Flags:
         """Whether each sensor is always on the move, as air is. Soil rests between storms."""
-        if self._quantity is not UNKNOWN:
-            return np.full(len(self.values), Cause.DRIFT in self._quantity.faults)
+        if self.quantity is not UNKNOWN:
+            return np.full(len(self.values), Cause.DRIFT in self.quantity.faults)
         lag = min(max(self._clock.day // 8, 1), (self._rows[-1] - self._rows[0]) // 8 + 1)
         changes = self.values - self._at(self._rows - lag)
         usual = median(np.abs(changes))

@@ -23,7 +23,7 @@ def before_leaps(departure: Departure, doubt: float, start: int, stop: int) -> F
     Only those from `start` to `stop` are flagged.
     """
     flags = np.zeros(len(departure.error), dtype=bool)
-    if departure.is_smooth or not departure.habits.swings:
+    if departure.is_smooth or not (departure.habits.swings or departure.habits.is_temperature):
         return flags
     large = np.abs(departure.jumps) > LEAST_JUMP_SPANS * departure.habits.span
     for at in np.flatnonzero(large & (departure.surprise > JUMP)).tolist():

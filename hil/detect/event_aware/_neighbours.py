@@ -146,7 +146,12 @@ def _learn(
     step = float(np.fmax(quantiles(np.abs(steps), [0.9])[0], span / 1000))
     return Neighbours(
         n,
-        Habits(span, step, swings=history.swings[theirs].mean() > 0.5),
+        Habits(
+            span,
+            step,
+            swings=history.swings[theirs].mean() > 0.5,
+            is_temperature=history.quantity.is_temperature,
+        ),
         lines,
         bias,
         deviation=history.by_hour(n, np.maximum(1.4 * sizes, span / 100)),

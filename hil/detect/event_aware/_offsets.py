@@ -132,4 +132,5 @@ def _is_event(departure: Departure, at: int, kept: Values, back: float) -> bool:
     if habits.by_itself and back < _LEAP and size < habits.span * (0.5 if is_shared else 0.16):
         return True
     is_rigid = size > habits.span and np.nanmax(np.abs(kept - 1), initial=0) < 0.1
-    return not (habits.swings or (departure.surprise[at] > _LEAP and (is_rigid or back > _LEAP)))
+    is_unnatural = is_rigid or habits.is_temperature or back > _LEAP
+    return not (habits.swings or (departure.surprise[at] > _LEAP and is_unnatural))

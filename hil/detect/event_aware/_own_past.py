@@ -63,23 +63,31 @@ def learn_own_past(
     history: History, sensors: Sequence[int], constants: Constants
 ) -> dict[int, Expectation]:
     doubt = _ODDS_IN_COMPANY * (len(history.values) > 2)
-    [steps] = quantiles(np.abs(history.steps), [0.9])
+    [large_steps] = quantiles(np.abs(history.steps), [0.9])
     apart = history.middle - median(history.middle)
     learned: dict[int, Expectation] = {}
     for n in sensors:
         if span := history.span[n]:
             level = history.by_hour(n, history.bounded[n])
             [error] = quantiles(np.abs(history.bounded[n] - level.at(history.hours)), [0.7])
-            step = float(np.fmax(steps[n], span / 1000))
+            most = 2 * np.fmax(large_steps[n], span / 1000)
+            pace = history.by_hour(n, history.steps[n].clip(-most, most))
+            [unexpected] = quantiles(np.abs(history.steps[n] - pace.at(history.hours)), [0.9])
+            step = float(np.fmax(unexpected, span / 1000))
             habits = Habits(
-                span, step, history.swings[n], patience=history.counts[n], by_itself=True
+                span,
+                step,
+                history.swings[n],
+                patience=history.counts[n],
+                by_itself=True,
+                is_temperature=history.quantity.is_temperature,
             )
             learned[n] = OwnPast(
                 n,
                 habits,
                 doubt,
                 level,
-                history.by_hour(n, history.steps[n].clip(-2 * step, 2 * step)),
+                pace,
                 max(history.days[n], 1),
                 max(float(error), span / 13),
                 (history.low[n], history.high[n]),

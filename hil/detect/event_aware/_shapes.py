@@ -62,7 +62,10 @@ def find_shape_faults(readings: Readings) -> Causes:
         if clock.day <= MOST_ROWS_A_DAY and is_air.any():  # Soil wiggles in each storm.
             noise = noise | (is_air & find_hiss(calm[column], clock))
         noise = less_weather(noise, calm[column], neighbours, clock) | apart[column]
+        # A suspect that noise surrounds is part of it, though it was set aside.
+        in_noise = np.interp(sensor.rows, calm[column].rows, noise) == 1
         for cause, found in (
+            (Cause.NOISE, sensor.rows[in_noise]),
             (Cause.SPIKE, sensor.rows[spikes]),
             (Cause.SPIKE, sensor.rows[find_lone_peaks(sensor, bulges[column])]),
             (Cause.SPIKE, sensor.rows[find_faint_spikes(sensor, moves[column], jumps[column])]),

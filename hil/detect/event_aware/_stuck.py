@@ -94,8 +94,10 @@ class _Runs:
         starts = np.flatnonzero(np.diff(sensor.values, prepend=np.nan) != 0)
         lengths = np.diff(starts, append=len(sensor.values))
         in_training = np.minimum(lengths, sensor.trained - starts)[starts < sensor.trained]
-        resting = sensor.values[starts[: len(in_training)][in_training > 2]]
-        steps, notch = np.abs(np.diff(resting)), sensor.resolution
+        resting = np.flatnonzero(in_training > 2)
+        # Rests with many values between them are the day's top and bottom, not adjacent notches.
+        steps = np.abs(np.diff(sensor.values[starts[resting]]))[np.diff(resting) <= 4]
+        notch = sensor.resolution
         if steps.any() and len(resting) * 50 > sensor.trained:
             notch = max(notch, float(np.quantile(steps[steps > 0], 0.25)))
         return cls(sensor, neighbours, starts, lengths, np.quantile(in_training, 0.95), notch)
@@ -199,6 +201,7 @@ class _Runs:
         start = self.starts[run]
         notches = np.ptp(self.sensor.values[max(start - _AT_REST, 0) : start + 1]) / self.notch
         goes_on = self.lengths[run] < _WAIT and 0 < self.leap(run) < 1.5 * self.notch
+        goes_on &= self._calm_move(start, _SHORTEST) < _NOTCHES_MISSED_IN_AIR * self.notch
         return bool(notches < (_LIVELY if goes_on else 3.5))
 
     def _calm_move(self, start: int, readings: int) -> float:
