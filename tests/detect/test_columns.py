@@ -155,3 +155,9 @@ def test_the_reported_cases(shared_data, tmp_path, name, train_rows, flagged):
     detect(Context(), data=str(path), train_rows=train_rows, out=str(tmp_path / "out.csv"))
     expected = flagged(pd.read_csv(path, index_col=0)).astype(int)
     assert pd.read_csv(tmp_path / "out.csv", index_col=0).equals(expected)
+
+
+def test_the_reported_case_of_training_under_snow(shared_data, tmp_path):
+    path = shared_data.parent / "cases/tables/snow-then-air.csv"
+    detect(Context(), data=str(path), train_rows="336", out=str(tmp_path / "out.csv"))
+    assert pd.read_csv(tmp_path / "out.csv", index_col=0).mean(axis=None) < 0.02

@@ -241,3 +241,27 @@ def test_a_runaway_is_flagged_before_it_becomes_impossible(air, name):
     table.iloc[900:1100, 0] += 200 * np.linspace(0, 1, 200) ** 2
     flags = causes_of(table)[:, 0] > 0
     assert flags[960:1100].all() and not flags[:900].any() and not flags[1100:].any()
+
+
+def test_an_hourly_logger_that_comes_out_of_the_snow(air):
+    table = air(1, rows=9000).iloc[::6].add_prefix("temp ")
+    table += np.random.default_rng(0).normal(0, 0.15, table.shape)
+    table.iloc[:400] = (table.iloc[:400] / 100).round(1)
+    assert (causes_of(table, 336) > 0).mean() < 0.02
+
+
+def test_a_season_that_passes_in_a_gap(air):
+    table = air(1, rows=9000).iloc[::6].add_prefix("temp ")
+    later = np.arange(len(table)) >= 900
+    table.index += pd.to_timedelta(120 * later, unit="D")
+    table[later] += 15
+    assert not causes_of(table).any()
+
+
+@pytest.mark.parametrize("name", ["soil temp ", "water temp "])
+@pytest.mark.parametrize("sensors", [1, 3])
+@pytest.mark.parametrize(("step", "hours"), [(-3, 12), (-2.5, 48), (-2, 200), (3, 12), (3, 48)])
+def test_rain_and_melt_in_a_thermometer(air, name, sensors, step, hours):
+    table = (air(sensors, rows=9000).iloc[::6] / 10 + 8).add_prefix(name)
+    table.iloc[900:] += step * np.exp(-np.arange(600) / hours)[:, None]
+    assert not causes_of(table).any()

@@ -37,7 +37,7 @@ class Habits:
     by_itself: bool = False
     """It is judged with no neighbour, so a new season may look like a drift."""
     is_temperature: bool = False
-    """Rain may leave a soil wetter for weeks, but nothing warms it in one step for good."""
+    """Rain may leave a soil wetter for weeks, but a sudden chill or warmth fades in days."""
 
 
 @dataclass(frozen=True)
@@ -103,8 +103,9 @@ class Departure:
         """The log-odds against each jump, by a Student's t as wide as the steps around it."""
         gaps = np.maximum(np.diff(self.periods, prepend=-np.inf), 1)
         scale = self._ordinary + _mean_around(np.abs(self.steps), 2) / 2
-        # However long a gap is, the weather stays near its range.
-        scale = np.maximum(scale, np.minimum(scale * gaps, self.habits.span / 4))
+        # Over a short gap the weather stays near its range. A long one may hide a season.
+        furthest = self.habits.span / 4 * np.sqrt(np.maximum(gaps / AHEAD, 1))
+        scale = np.maximum(scale, np.minimum(scale * gaps, furthest))
         return np.asarray(2 * np.log1p(np.square(self.jumps / scale) / 3))
 
     @cached_property

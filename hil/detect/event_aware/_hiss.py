@@ -30,8 +30,7 @@ def find_hiss(sensor: Sensor, clock: Clock) -> Flags:
     spells = Spells.of(clock.day, len(wiggles), sensor.trained)
     if len(wiggles) < 2 * spells.length:
         return np.zeros(len(wiggles), dtype=bool)
-    usual = spells.so_far(spells.split(wiggles).mean(axis=1), _SPELLS, share=0.6)
-    usual = np.maximum(usual, sensor.resolution / 4)
+    usual = _usual_wiggle(sensor, wiggles, spells)
     # Across a gap, even a smooth course wiggles.
     rows = np.pad(sensor.rows, 2, mode="edge")
     whole = rows[4:] - rows[:-4] == 4
@@ -47,6 +46,14 @@ def find_hiss(sensor: Sensor, clock: Clock) -> Flags:
     white = window_sum(found * whole * (near - 0.8 * far)) > 2
     restless = window_sum(found * whole * (0.2 - (near < 0.25))) > 0
     return np.asarray(found & white & restless)
+
+
+def _usual_wiggle(sensor: Sensor, wiggles: Values, spells: Spells) -> Values:
+    """A sensor that swings far more than it did, as when its snow melts, may wiggle more too."""
+    by_spell = np.maximum(spells.split(wiggles).mean(axis=1), sensor.resolution / 4)
+    swing = np.maximum(spells.swing_so_far(sensor.values), sensor.resolution)
+    per_swing = spells.so_far(by_spell / spells.split(swing)[:, -1], _SPELLS, share=0.6)
+    return np.maximum(spells.so_far(by_spell, _SPELLS, share=0.6), per_swing * swing / 2)
 
 
 def _wiggles(values: Values, lag: int) -> Values:

@@ -132,5 +132,8 @@ def _is_event(departure: Departure, at: int, kept: Values, back: float) -> bool:
     if habits.by_itself and back < _LEAP and size < habits.span * (0.5 if is_shared else 0.16):
         return True
     is_rigid = size > habits.span and np.nanmax(np.abs(kept - 1), initial=0) < 0.1
-    is_unnatural = is_rigid or habits.is_temperature or back > _LEAP
+    # Warm rain fades within days, but meltwater keeps on chilling for weeks.
+    least_kept = 0.5 if departure.jumps[at] > 0 else 0.9
+    stays = habits.is_temperature and not is_shared and median(kept[-NEARBY:]) > least_kept
+    is_unnatural = is_rigid or stays or back > _LEAP
     return not (habits.swings or (departure.surprise[at] > _LEAP and is_unnatural))
